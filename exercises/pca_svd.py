@@ -1,0 +1,37 @@
+"""PCA by singular value decomposition.
+
+A table X is a finite (N, D) array with N >= 2, one row per sample. It may be
+tall, wide or square; rank-deficient, constant or tied; in any memory order;
+scaled by 1e-10 to 1e10; offset by up to 1e8 times its spread; of condition up
+to 1e12. It may be int64 (below 1e9), or float32 (graded at float32 precision).
+
+Arguments are always valid; leave them unchanged. Results are real numbers,
+accurate to rounding error. Signs are free, and so is the basis among tied
+variances. Import only NumPy, Matplotlib, the standard library and your own files.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def pca_svd(X: NDArray, k: int) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+    """Project X onto its k directions of greatest variance, using the SVD.
+
+    X is (N, D) with N >= 2, and 1 <= k <= min(N, D). Leave X unchanged.
+    Keep tiny variances and their directions accurate, and build no N x N array
+    for tall X. The components stay orthonormal at ties and beyond the rank of X.
+
+    Returns:
+        Z           (N, k)  coordinates of the centred rows: Xc @ components
+        components  (D, k)  orthonormal columns; either sign is fine
+        explained   (k,)    variances, dividing by N - 1, largest first
+        mean        (1, D)  column means
+
+    Stretch: make each component's entry of largest magnitude positive, so that
+    the signs are the same on every machine.
+
+    >>> X = np.array([[0.0, 5.0], [2.0, 5.0], [4.0, 5.0]])
+    >>> pca_svd(X, 1)[2].round(6).tolist()
+    [4.0]
+    """
+    raise NotImplementedError
