@@ -1,0 +1,1 @@
+"""Finding a learner's files, and running them in another process."""

@@ -1,0 +1,101 @@
+"""One file of a learner's code, and what can be told about it without running it."""
+
+import ast
+import re
+import warnings
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+
+BROKEN = "# broken cell: "
+"""Comments out each line of a notebook cell that is not valid Python."""
+
+
+@dataclass(frozen=True)
+class Source:
+    path: PurePosixPath
+    """Within the submission."""
+    code: bytes
+    cells: tuple[tuple[int, int], ...] = ()
+    """For a notebook, each code cell's first line in `code`, and its number."""
+    notes: tuple[str, ...] = ()
+
+    def defines(self, function: str) -> bool:
+        return self.line_of(function) is not None
+
+    def line_of(self, function: str) -> int | None:
+        # A pattern, so that a file with a syntax error is still found and told so.
+        start = rf"(?:^|^\xef\xbb\xbf|\r|^{BROKEN})"
+        pattern = rf"{start}(?:def\s+{function}\s*\(|{function}\s*=\s*lambda\b)"
+        if function.encode() not in self.code:
+            return None
+        found = re.search(pattern.encode(), self.code, re.MULTILINE)
+        return len(self.code[: found.end()].splitlines()) if found else None
+
+    def is_untouched(self, functions: list[str]) -> bool:
+        """Whether each of the functions is still nothing but `raise NotImplementedError`."""
+        if b"NotImplementedError" not in self.code:
+            return False
+        last: dict[str, ast.AST] = {}
+        for statement in self._statements:
+            if isinstance(statement, ast.FunctionDef):
+                last[statement.name] = statement
+            else:
+                last |= dict.fromkeys(_names_bound(statement), statement)
+        return all(_is_stub(last.get(function)) for function in functions)
+
+    def may_import(self, module: str) -> bool:
+        return "*" in self._imported or module.rpartition(".")[2] in self._imported
+
+    def place(self, line: int) -> str:
+        if not self.cells:
+            return f"{self.path}, line {line}"
+        first, number = self.cells[max(0, bisect_right(self.cells, (line + 1, 0)) - 1)]
+        return f"{self.path}, cell {number}, line {line - first + 1}"
+
+    def line(self, number: int) -> str:
+        lines = self.code.splitlines()[number - 1 : number]
+        return b"".join(lines).decode("utf-8-sig", errors="replace").strip()
+
+    @cached_property
+    def _statements(self) -> list[ast.stmt]:
+        module = parse(self.code)
+        return module.body if module else []
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        """Every word in an import statement, and `*` if a module's name may be computed."""
+        words = {"*"} if re.search(rb"import_module|__import__", self.code) else set()
+        for statement in self._statements:
+            for node in ast.walk(statement):
+                if isinstance(node, ast.Import | ast.ImportFrom):
+                    words.update(re.findall(r"\w+", ast.unparse(node)))
+        return words
+
+
+def parse(code: str | bytes) -> ast.Module | None:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(code)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+
+def _names_bound(statement: ast.stmt) -> list[str]:
+    names = []
+    for node in ast.walk(statement):
+        if isinstance(node, ast.alias | ast.FunctionDef):
+            names.append(getattr(node, "asname", None) or node.name)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.append(node.id)
+    return names
+
+
+def _is_stub(node: ast.AST | None) -> bool:
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    match node.body[ast.get_docstring(node) is not None :]:
+        case [ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name)))]:
+            return name == "NotImplementedError"
+    return False
