@@ -1,0 +1,16 @@
+"""The pca-kata graders. `grade` is the only public name."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from graders.engine.api import grade
+
+__all__ = ["grade"]
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `kata --help` does not pay for the engine.
+    if name == "grade":
+        from graders.engine.api import grade
+
+        return grade
+    raise AttributeError(f"module 'graders' has no attribute '{name}'")

@@ -1,0 +1,137 @@
+"""The one function behind `check`, `grade`, `watch` and `batch`."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from graders import catalog
+from graders.catalog import POINTS, Exercise
+from graders.engine.unexamined import fault_of_ours, unexamined
+from graders.errors import KataError
+from graders.reports.record import ExerciseResult, Options, Report
+from graders.submission import isolation as isolations
+from graders.submission.finding import Submission, read_submission
+from graders.submission.isolation import Isolation
+from graders.submission.matching import sole_exercise
+from graders.submission.runner import Runner
+
+PRACTICE_SEED = 0
+LEAST_MEMORY = 256
+"""In MB. Below this NumPy itself may not start, which would be no fault of the learner's."""
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+@dataclass(frozen=True)
+class Job:
+    """Everything about a grading but the submission."""
+
+    exercises: Sequence[Exercise]
+    seed: int = PRACTICE_SEED
+    options: Options = field(default_factory=Options)
+    isolation: Isolation = Isolation("process")  # noqa: RUF009 - it is frozen
+    skip_unstarted: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 < self.options.timeout <= 86_400:
+            raise KataError(
+                f"The timeout must be above 0 and at most a day, not {self.options.timeout}."
+            )
+        if not LEAST_MEMORY <= self.options.memory <= 1 << 30:
+            raise KataError(
+                f"The memory limit must be at least {LEAST_MEMORY} MB, not {self.options.memory}."
+            )
+
+    def runner(self) -> Runner:
+        return Runner(self.isolation, self.options.memory, self.options.allow_imports)
+
+    def report(self, results: list[ExerciseResult], notes: Iterable[str] = ()) -> Report:
+        notes = list(dict.fromkeys(filter(None, [self.isolation.warning, *notes])))
+        return Report(self.seed, self.isolation.level, results, notes, self.options)
+
+    def unreadable(self, error: KataError) -> Report:
+        """The report for a submission that could not be read at all."""
+        results = [
+            ExerciseResult(exercise.name, "missing", 0, POINTS) for exercise in self.exercises
+        ]
+        report = self.report(results)
+        report.error = str(error)
+        return report
+
+
+def grade(
+    path: str | PathLike[str],
+    *,
+    track: str | None = None,
+    exercises: Sequence[str] = (),
+    seed: int | None = None,
+    timeout: float = Options.timeout,
+    memory: int = Options.memory,
+    allow_imports: Sequence[str] = (),
+    isolation: str = "auto",
+    skip_unstarted: bool = False,
+) -> Report:
+    """Grade a folder, zip, .py file or notebook, as `kata grade` does, and return the record.
+
+    The record's attributes are the fields of the JSON report, which `to_dict()` gives.
+    Raises an exception that names the cause if the submission cannot be read.
+    """
+    path = Path(path)
+    submission = read_submission(path)
+    job = Job(
+        select_for(path, submission, track, exercises),
+        fresh_seed() if seed is None else seed,
+        Options(timeout, memory, list(allow_imports)),
+        isolations.choose(isolation, private=[path, path.parent]),
+        skip_unstarted,
+    )
+    return grade_submission(submission, job)
+
+
+def select_for(
+    path: Path, submission: Submission, track: str | None, names: Sequence[str]
+) -> list[Exercise]:
+    """Unless told otherwise, a single file that is named for an exercise is graded as just that."""
+    is_single = path.is_file() and path.suffix.lower() != ".zip"
+    sole = sole_exercise(submission.sources[0]) if is_single and not (track or names) else None
+    return [sole] if sole else catalog.select(track, names)
+
+
+def grade_submission(submission: Submission, job: Job, runner: Runner | None = None) -> Report:
+    """A runner that was started ahead of time is used up, and stopped."""
+    settled = {exercise.name: unexamined(submission, exercise) for exercise in job.exercises}
+    started = [name for name, result in settled.items() if result is None]
+    results = {name: result for name, result in settled.items() if result}
+    notes, numpy_version = list(submission.notes_on(job.exercises)), None
+    try:
+        if started:
+            with runner or job.runner() as running:
+                # Imported late: the worker starts meanwhile, and untouched stubs need none of it.
+                from graders.engine.grading import Grading
+                from graders.engine.session import run_checks
+
+                grading = Grading(submission, running, job.seed, job.options)
+                run_checks(grading, started)
+                results |= {name: grading.result(name) for name in started}
+                notes += grading.notes(started)
+                numpy_version = grading.numpy_version
+    except Exception as error:
+        if type(error) is KataError:
+            raise
+        results |= {name: fault_of_ours(name, error) for name in started}
+    finally:
+        if runner:
+            runner.stop()
+    if job.skip_unstarted:
+        skipped = [
+            name for name in settled if settled[name] and not submission.matches[name].ambiguous
+        ]
+        notes += [f"Left out as not started: {', '.join(skipped)}."] * bool(skipped)
+        results = {name: result for name, result in results.items() if name not in skipped}
+    report = job.report([results[name] for name in settled if name in results], notes)
+    report.numpy_version, report.files_hash = numpy_version, submission.digest(job.exercises)
+    return report

@@ -1,0 +1,170 @@
+"""Calls that run when pasted, and values that fit on a screen."""
+
+import hashlib
+import io
+import re
+import textwrap
+from typing import Any
+
+import numpy as np
+
+from graders.numerics.measures import Array, correct_digits
+from graders.problems.call import Mismatch
+from graders.problems.problem import Case, Seeded, is_strided
+
+WIDTH = 67
+MOST_CALL_LINES = 5
+MOST_ENTRIES = 40
+MOST_ROWS = 3
+INPUTS_FOLDER = ".kata/inputs"
+
+
+def size_of(case: Case) -> tuple[int, int]:
+    """For choosing among failures: fewer numbers first, then fewer characters."""
+    entries = sum(map(_entries, case.given.arguments.values()))
+    return entries, len(_call(case, _literal)) if entries <= MOST_ENTRIES else 0
+
+
+def call_text(case: Case) -> tuple[str, dict[str, bytes]]:
+    """The call, and the files that it loads if its arguments are too large to spell out."""
+    if case.code:
+        return _wrap(f"{case.given.function}({case.code})"), {}
+    if size_of(case)[0] <= MOST_ENTRIES:
+        text = _wrap(_call(case, _literal))
+        if text.count("\n") < MOST_CALL_LINES:
+            return text, {}
+    files: dict[str, bytes] = {}
+
+    def saved(array: Array) -> str:
+        np.save(file := io.BytesIO(), array)
+        name = f"{INPUTS_FOLDER}/{hashlib.sha256(file.getvalue()).hexdigest()[:8]}.npy"
+        files[name] = file.getvalue()
+        return f'np.load("{name}")'
+
+    return _wrap(_call(case, saved)), files
+
+
+def _entries(argument: Any) -> int:
+    if isinstance(argument, list):
+        return sum(map(_entries, argument))
+    return argument.size if isinstance(argument, np.ndarray) else 0
+
+
+def _call(case: Case, spell: Any) -> str:
+    words, by_name = [], False
+    for name, value in case.given.arguments.items():
+        if isinstance(value, np.ndarray):
+            text = spell(value)
+            text = f"np.repeat({text}, 2, axis=1)[:, ::2]" if is_strided(value) else text
+        elif isinstance(value, list):
+            text = f"iter([{', '.join(map(spell, value))}])"
+        else:
+            text = (
+                f"np.random.default_rng({value.seed})" if isinstance(value, Seeded) else repr(value)
+            )
+            by_name = True  # a bare number is hard to read
+        words.append(f"{name}={text}" if by_name else text)
+    return f"{case.given.function}({', '.join(words)})"
+
+
+def _literal(array: Array) -> str:
+    numbers = str(array.astype(str).tolist()).replace("'", "")
+    numbers = re.sub(r"\.0\b", ".", numbers)
+    dtype = ", np.float32" if array.dtype == np.float32 else ""
+    order = ', order="F"' if np.isfortran(array) else ""
+    return f"np.array({numbers}{dtype}{order})"
+
+
+def _wrap(call: str) -> str:
+    """Break between rows where possible, and only inside the call's parentheses."""
+    rows_whole = re.sub(r"(?<=[\d.]), (?=[-\d])", ",\0", call)
+    if max(map(len, rows_whole.split())) > WIDTH - 4:
+        rows_whole = call
+    lines = textwrap.wrap(
+        rows_whole, WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(lines).replace("\0", " ")
+
+
+def comparison(mismatch: Mismatch) -> list[list[str]]:
+    """Rows of label and text: what is wrong, then yours beside expected."""
+    yours, expected = mismatch.yours, mismatch.expected
+    if yours is None or expected is None:
+        return [["problem", textwrap.fill(str(mismatch), WIDTH)]]
+    where = ""
+    if (
+        isinstance(yours, np.ndarray)
+        and isinstance(expected, np.ndarray)
+        and yours.shape == expected.shape
+    ):
+        if mismatch.as_digits:
+            return [["problem", f"{mismatch}; as singular values:"], *_digits(yours, expected)]
+        window = _window(yours, expected)
+        if yours[window].size < yours.size:
+            where = f"; here is [{', '.join(f'{part.start}:{part.stop}' for part in window)}]"
+        yours, expected = yours[window], expected[window]
+        digits = _digits_needed(yours, expected)
+    else:
+        digits = 4
+    return [
+        ["problem", textwrap.fill(f"{mismatch}{where}", WIDTH)],
+        ["yours", _value(yours, digits)],
+        ["expected", _value(expected, digits)],
+    ]
+
+
+def _digits(yours: Array, truth: Array) -> list[list[str]]:
+    digits = correct_digits(yours, truth)
+    # The first value for contrast, then those around the first that is badly hit.
+    start = max(1, min(int(np.argmax(digits < 6)) - 1, len(truth) - 5))
+    shown = [0, *range(start, min(start + 5, len(truth)))]
+    rows = {
+        "true": [f"{truth[i]:.4g}" for i in shown],
+        "yours": [f"{yours[i]:.4g}" for i in shown],
+        "digits": [f"{int(digits[i])} correct" for i in shown],
+    }
+    return [
+        [label, "".join(f"{cell:<11}" for cell in cells).rstrip()] for label, cells in rows.items()
+    ]
+
+
+def _window(yours: Array, expected: Array) -> tuple[slice, ...]:
+    """The part of the arrays that fits, around their worst difference."""
+    if not yours.size:
+        return ()
+    difference = np.nan_to_num(np.abs(yours - expected), nan=np.inf)
+    worst = np.unravel_index(difference.argmax(), yours.shape)
+    columns = max(2, min(6, WIDTH // (_digits_needed(yours, expected) + 9)))
+    spans = [MOST_ROWS, columns][-yours.ndim :] if yours.ndim else []
+    starts = [
+        max(0, min(int(at), size - span))
+        for at, size, span in zip(worst, yours.shape, spans, strict=True)
+    ]
+    return tuple(
+        slice(start, min(start + span, size))
+        for start, span, size in zip(starts, spans, yours.shape, strict=True)
+    )
+
+
+def _digits_needed(yours: Array, expected: Array) -> int:
+    """Enough significant digits for the worst difference to be seen."""
+    difference = np.abs(yours - expected).ravel()
+    if not difference.size or not 0 < difference.max() < np.inf:
+        return 4
+    size = max(abs(yours.flat[difference.argmax()]), abs(expected.flat[difference.argmax()]))
+    return int(np.clip(np.ceil(np.log10(size / difference.max())) + 2, 4, 17))
+
+
+def _value(value: Array | str, digits: int) -> str:
+    if isinstance(value, str):
+        return textwrap.fill(value, WIDTH)
+
+    def number(x: Any) -> str:
+        text = f"{x + 0:.{digits}g}"
+        return f"{text}." if text.lstrip("-").isdigit() and value.ndim else text
+
+    text = np.array2string(
+        value, WIDTH, separator=", ", formatter={"all": number}, threshold=24, edgeitems=2
+    )
+    flat = re.sub(r"\s+", " ", text)
+    return flat if len(flat) <= WIDTH else "\n".join(text.splitlines()[: MOST_ROWS + 2])

@@ -1,0 +1,28 @@
+"""Mistakes in center."""
+
+from collections.abc import Callable
+
+from graders.mistakes import centring, common, precision
+from graders.mistakes.mistake import Mistake, Suspect
+from graders.numerics.measures import Array
+from graders.problems.center import Center
+
+
+def _returns(name: str, sentence: str, variants: Callable[[Array], list[Array]]) -> Mistake:
+    def evidence(call: Suspect[Center]) -> bool:
+        return call.matches("Xc", *variants(call.given.X))
+
+    return Mistake(name, sentence, ("centred",), evidence)
+
+
+MISTAKES = [
+    *common.FIRST,
+    _returns(
+        "not-centered", "Your Xc is still the raw table: no mean was taken from it.", centring.raw
+    ),
+    _returns("wrong-axis", centring.WRONG_AXIS, centring.by_rows),
+    _returns("global-mean", centring.GLOBAL_MEAN, centring.by_one_mean),
+    _returns("standardized", centring.STANDARDIZED, centring.by_spread),
+    *centring.OF_THE_MEAN,
+    *precision.LAST,
+]

@@ -1,0 +1,80 @@
+"""Mistakes in explained_variance_ratio and components_needed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from graders.mistakes import common, directions, precision, principal
+from graders.mistakes.mistake import Suspect, mistake
+from graders.mistakes.shares import mistakes_in_shares
+from graders.problems.explained_ratio import Needed, Shares
+
+
+@mistake("off-by-one", directions.OFF_BY_ONE, "shares", "shapes")
+def one_share_off(call: Suspect[Shares]) -> bool:
+    squares, k = call.given.singular_values**2, call.given.k
+    slices = (np.s_[: k - 1], np.s_[: k + 1], np.s_[1 : k + 1], np.s_[1:k])
+    return call.matches("shares", *(squares[part] / squares.sum() for part in slices))
+
+
+@mistake("regularized", precision.REGULARIZED, "shares")
+def epsilon_in_total(call: Suspect[Shares]) -> bool:
+    squares, yours = call.given.singular_values**2, call["shares"]
+    total = float(squares[0] / yours[0])
+    is_epsilon = precision.is_epsilon(total - squares.sum()) or precision.is_epsilon(total)
+    return is_epsilon and call.matches("shares", squares[: len(yours)] / total)
+
+
+def _counts_as(call: Suspect[Needed], model: Callable[[Needed], int]) -> bool:
+    """A count is a small number that a model can hit by luck, so every probe must agree too."""
+    return all(other["count"] == model(other.given) for other in [call, *call.probes])
+
+
+@mistake("not-squared", principal.NOT_SQUARED, "count")
+def counts_lengths(call: Suspect[Needed]) -> bool:
+    return _counts_as(
+        call, lambda given: Needed(np.sqrt(given.singular_values), given.target).band[0]
+    )
+
+
+@mistake(
+    "percent", "You compare target with percentages. It is a fraction between 0 and 1.", "count"
+)
+def target_in_percent(call: Suspect[Needed]) -> bool:
+    return _counts_as(call, lambda given: given.count_for(given.target / 100))
+
+
+@mistake("ascending-order", directions.ASCENDING, "count")
+def counts_from_the_small_end(call: Suspect[Needed]) -> bool:
+    return _counts_as(call, lambda given: Needed(given.singular_values[::-1], given.target).band[0])
+
+
+@mistake(
+    "off-by-one",
+    "Your count is one off. An index is not a count; reaching the target exactly is enough; and "
+    "rounded shares may add up to just under 1.",
+    "count",
+)
+def one_count_off(call: Suspect[Needed]) -> bool:
+    def miss(other: Any) -> float:
+        return float(other["count"] - other.given.expected["count"])
+
+    if any(map(miss, call.probes)):
+        return abs(miss(call)) == 1 and all(miss(probe) == miss(call) for probe in call.probes)
+    at_a_boundary = {"exact-hit", "target = 1"} & {*call.case.traits}
+    return bool(at_a_boundary) and miss(call) >= 1
+
+
+MISTAKES = [
+    *common.FIRST,
+    *mistakes_in_shares(lambda call: (call.given.singular_values, call.given.k)),
+    one_share_off,
+    epsilon_in_total,
+    *(replace(slip, explains=("shares",)) for slip in precision.LAST),
+    counts_lengths,
+    target_in_percent,
+    counts_from_the_small_end,
+    one_count_off,
+]

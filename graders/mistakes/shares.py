@@ -1,0 +1,60 @@
+"""Mistakes in turning singular values into shares of the variance."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from graders.mistakes import common, directions, principal
+from graders.mistakes.mistake import Mistake, Suspect
+from graders.numerics.measures import Array, norm
+
+Spectra = Callable[[Suspect[Any]], tuple[Array, int]]
+
+
+def mistakes_in_shares(spectrum_of: Spectra) -> list[Mistake]:
+    """`spectrum_of` gives a call's singular values, and how many of them a learner keeps."""
+
+    def share(name: str, sentence: str, models: Callable[[Array, int], list[Array]]) -> Mistake:
+        def evidence(call: Suspect[Any]) -> bool:
+            (sigma, k), count = spectrum_of(call), len(call.given.expected["shares"])
+            options = models(sigma, k)
+            return call.matches("shares", *(option[:n] for option in options for n in (k, count)))
+
+        return Mistake(name, sentence, ("shares", "shapes"), evidence)
+
+    return [
+        share(
+            "not-squared",
+            principal.NOT_SQUARED,
+            lambda s, k: [
+                s / s.sum(),
+                s / s[:k].sum(),
+                s / np.sum(s**2),
+                s**2 / s.sum(),
+                s / norm(s),
+            ],
+        ),
+        share(
+            "share-of-kept",
+            "Your shares are of the kept components only, so they always add up to 1. The total "
+            "must include the variance that is left out.",
+            lambda s, k: [s**2 / np.sum(s[:k] ** 2)],
+        ),
+        share(
+            "cumulative",
+            principal.cumulative.sentence,
+            lambda s, k: [np.cumsum(s**2) / np.sum(s**2)],
+        ),
+        share(
+            "ascending-order",
+            directions.ASCENDING,
+            lambda s, k: [part**2 / np.sum(s**2) for part in (s[::-1], s[:k][::-1], s[-k:])],
+        ),
+        share(
+            "no-divisor",
+            "Yours are squared singular values. A share is one of them over their total.",
+            lambda s, k: [s**2],
+        ),
+        common.percent,
+    ]

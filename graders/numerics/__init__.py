@@ -1,0 +1,1 @@
+"""Crafted inputs, truth and tolerances. Pure NumPy, with no I/O."""

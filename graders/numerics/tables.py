@@ -1,0 +1,92 @@
+"""A table that a function is tried on, and the ways in which one is built."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from graders.numerics import crafted
+from graders.numerics.measures import Array, norm
+
+
+class Role(Enum):
+    PROBE = auto()
+    """Generic and well scaled, so that different mistakes give different numbers."""
+    ORDINARY = auto()
+    HARD = auto()
+    """Near-singular, or far from the origin."""
+    MEMORY = auto()
+    STRETCH = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    X: Array
+    k: int
+    traits: tuple[str, ...] = ()
+    """What is special about its values, in words for the learner: "tied", "integer"."""
+    role: Role = Role.ORDINARY
+
+
+class Recipe(NamedTuple):
+    """What Hypothesis draws. The last three wrap around whatever they index."""
+
+    n: int
+    d: int
+    k: int
+    spectrum: int
+    form: int
+
+
+def generic(rng: Generator, n: int, d: int) -> Array:
+    """Well separated singular values, within a factor of 8 of each other."""
+    count = min(n - 1, d)
+    sigma = max(0.75, 8 ** (-1 / count)) ** (np.arange(count) + rng.uniform(0, 0.4, count))
+    return crafted.planted(rng, n, d, sigma)
+
+
+def rank_deficient(rng: Generator, n: int, d: int) -> Array:
+    return crafted.planted(rng, n, d, rng.uniform(0.3, 1, max(1, min(n - 1, d) // 3)))
+
+
+def tied(rng: Generator, n: int, d: int) -> Array:
+    count = min(n - 1, d)
+    return crafted.planted(rng, n, d, np.where(np.arange(count) <= count // 2, 1.0, 0.5))
+
+
+def nearly_tied(rng: Generator, n: int, d: int) -> Array:
+    steps = 10 ** rng.uniform(-14, -6, min(n - 1, d))
+    return crafted.planted(rng, n, d, 1 - np.cumsum(steps))
+
+
+def with_constant_column(rng: Generator, n: int, d: int) -> Array:
+    X = generic(rng, n, d)
+    X[:, rng.integers(d)] = 0
+    return X
+
+
+def with_repeats(rng: Generator, n: int, d: int) -> Array:
+    X = generic(rng, n, d)
+    X[:, -1] = X[:, 0]
+    X[-1] = X[(n - 1) // 2] if n > 2 else X[-1]
+    return X
+
+
+def graded(condition: float) -> Callable[[Generator, int, int], Array]:
+    return lambda rng, n, d: crafted.graded(rng, n, d, condition)
+
+
+def placed(rng: Generator, Xc: Array, spread: float = 3, offset: float = 2) -> Array:
+    """The table at this typical spread, each column moved by up to `offset` spreads."""
+    size = norm(Xc) / np.sqrt(Xc.size)
+    shifts = rng.uniform(0.3, 1, Xc.shape[1]) * rng.choice([-1, 1, 1], Xc.shape[1])
+    table: Array = (Xc / (size or 1) + offset * shifts) * spread
+    return table
+
+
+def strided(X: Array) -> Array:
+    """The same values, as a view that is contiguous in neither order."""
+    return np.repeat(X, 2, axis=1)[:, ::2]

@@ -1,0 +1,1 @@
+"""What each graded function is asked. A module per exercise lists its PROBLEMS."""

@@ -1,0 +1,63 @@
+"""The results of a PCA, to be turned back into a table."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graders.numerics import domains, tolerances
+from graders.numerics.measures import Array
+from graders.numerics.tables import Table
+from graders.numerics.truth import centred
+from graders.problems.problem import Case, Problem, traits_of_shape
+
+
+@dataclass(frozen=True, eq=False)
+class InverseTransform(Problem):
+    Z: Array
+    components: Array
+    mean: Array
+
+    function = "inverse_transform"
+    results = ("X_hat",)
+    domain = domains.EXTREME
+
+    @classmethod
+    def pose(cls, table: Table, rng: Generator) -> Self:
+        truth = centred(table.X)
+        components = truth.V[:, : table.k]
+        dtype = np.float32 if table.X.dtype == np.float32 else np.float64
+        order: Any = "F" if np.isfortran(table.X) else "C"
+        parts = (truth.matrix @ components, components, truth.mean)
+        return cls(*(part.astype(dtype, order) + 0 for part in parts))  # + 0 clears any -0.0
+
+    @classmethod
+    def witnesses(cls, rng: Generator) -> Iterator[Case]:
+        Z = np.array([[-2.0, 1], [0, -2], [2, 1]])
+        turned = np.array([[0.0, -1], [1, 0]])
+        yield Case(cls(Z, turned, np.array([[1.0, 5]])))
+        yield Case(cls(Z[:, :1].copy(), turned[:, :1].copy(), np.array([[1.0, 5]])))
+
+    def solve(self) -> tuple[Any, ...]:
+        return (self.Z.astype(np.float64) @ self.components.T + self.mean,)
+
+    @cached_property
+    def tolerance(self) -> float:
+        return tolerances.data(self.expected["X_hat"].astype(self.Z.dtype))
+
+    @property
+    def noise(self) -> float:
+        return tolerances.unit(self.Z)
+
+    @property
+    def is_full_rank(self) -> bool:
+        return self.Z.shape[1] == min(len(self.Z), len(self.components))
+
+    def shape_traits(self) -> tuple[str, ...]:
+        return traits_of_shape(len(self.Z), *self.components.shape)
+
+
+PROBLEMS = [InverseTransform]

@@ -1,0 +1,23 @@
+"""Tables for PCA through the SVD, and a tall one on which memory is measured."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from graders.numerics.tables import Role
+from graders.problems.pca import PCA
+from graders.problems.problem import Case
+
+
+class PCABySVD(PCA):
+    function = "pca_svd"
+
+    @classmethod
+    def witnesses(cls, rng: Generator) -> Iterator[Case]:
+        X = np.random.default_rng(0).normal(size=(2000, 5))
+        code = "np.random.default_rng(0).normal(size=(2000, 5)), k=2"
+        yield Case(cls(X, 2), role=Role.MEMORY, code=code)
+
+
+PROBLEMS = [PCABySVD]

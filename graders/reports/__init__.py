@@ -1,0 +1,1 @@
+"""One plain record of a grading, and a renderer for each format."""

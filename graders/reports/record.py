@@ -1,0 +1,130 @@
+"""The record of one grading. Its fields are the JSON report; report.schema.json describes them."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, Self
+
+from graders.version import VERSION
+
+FORMAT_VERSION = 1
+
+CheckStatus = Literal["passed", "failed", "skipped"]
+Status = Literal["passed", "failed", "not_started", "missing", "grader_error"]
+
+
+@dataclass
+class CheckResult:
+    name: str
+    claim: str
+    kind: str
+    stretch: bool
+    status: CheckStatus
+    score: int
+    max_score: int
+    inputs_tried: int
+    message: str | None = None
+
+
+@dataclass
+class Feedback:
+    """The one failure that a learner is shown."""
+
+    claim: str
+    rows: list[list[str]]
+    """Pairs of label and text: the call, yours, expected."""
+    cause: str
+    next_step: str
+    saved_inputs: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)
+    """The files that the call loads, by relative path. They are not part of the JSON."""
+
+
+@dataclass
+class ExerciseResult:
+    name: str
+    status: Status
+    score: int
+    max_score: int
+    mistake: str | None = None
+    message: str | None = None
+    cap: str | None = None
+    file: str | None = None
+    line: int | None = None
+    feedback: Feedback | None = None
+    checks: list[CheckResult] = field(default_factory=list)
+
+
+@dataclass
+class Options:
+    """Besides the seed, the settings that can change a verdict."""
+
+    timeout: float = 20
+    memory: int = 1024
+    allow_imports: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Report:
+    seed: int
+    isolation: str
+    exercises: list[ExerciseResult]
+    notes: list[str] = field(default_factory=list)
+    options: Options = field(default_factory=Options)
+    grader_version: str = VERSION
+    numpy_version: str | None = None
+    files_hash: str | None = None
+    error: str | None = None
+    """Why the submission could not be read."""
+    student: str | None = None
+    student_id: str | None = None
+    late: bool | None = None
+
+    @property
+    def score(self) -> int:
+        return sum(exercise.score for exercise in self.exercises)
+
+    @property
+    def max_score(self) -> int:
+        return sum(exercise.max_score for exercise in self.exercises)
+
+    @property
+    def exit_status(self) -> int:
+        statuses = {exercise.status for exercise in self.exercises}
+        if "grader_error" in statuses:
+            return 3
+        return 2 if self.error else int(bool(statuses - {"passed"}))
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = asdict(self)
+        for exercise in fields["exercises"]:
+            if exercise["feedback"]:
+                del exercise["feedback"]["saved_inputs"]
+        if self.student is None:
+            del fields["student"], fields["student_id"], fields["late"]
+        totals = {"score": self.score, "max_score": self.max_score}
+        exercises = fields.pop("exercises")
+        return {"format_version": FORMAT_VERSION, **totals, **fields, "exercises": exercises}
+
+    def to_json(self) -> str:
+        # ASCII survives any console. A CI log would obey "##[", even inside a string.
+        return json.dumps(self.to_dict(), indent=2).replace("##[", "#\\u0023[") + "\n"
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Raises ValueError if the text is not a report that this version can read."""
+        try:
+            fields = json.loads(text)
+            if (version := fields.pop("format_version")) != FORMAT_VERSION:
+                raise ValueError(f"its format is {version}; a newer pca-kata may read it")
+            del fields["score"], fields["max_score"]
+            exercises = [_exercise(**exercise) for exercise in fields.pop("exercises")]
+            return cls(exercises=exercises, options=Options(**fields.pop("options")), **fields)
+        except (KeyError, TypeError, AttributeError) as error:
+            raise ValueError("it is not a pca-kata report") from error
+
+
+def _exercise(feedback: Any, checks: Any, **fields: Any) -> ExerciseResult:
+    return ExerciseResult(
+        feedback=feedback and Feedback(**feedback),
+        checks=[CheckResult(**check) for check in checks],
+        **fields,
+    )

@@ -1,0 +1,28 @@
+"""Writing files so that a reader, or a crash, never meets half of one."""
+
+import os
+from pathlib import Path
+
+from graders.reports.record import Report
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(
+            content.encode(errors="backslashreplace") if isinstance(content, str) else content
+        )
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save_inputs(report: Report) -> None:
+    """Put the large inputs that failing calls load below the current folder."""
+    for feedback in filter(None, (exercise.feedback for exercise in report.exercises)):
+        for name, content in feedback.saved_inputs.items():
+            try:
+                write_atomically(Path(name), content)
+            except OSError as error:
+                report.notes.append(f"Could not save {name}: {error.strerror}.")
