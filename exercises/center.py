@@ -11,10 +11,9 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def center(X: NDArray) -> tuple[NDArray, NDArray]:
+def center(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Shift every column of X so that its mean is zero.
 
     X is (N, D). Leave X unchanged.

@@ -10,10 +10,9 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def customer_map(X: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+def customer_map(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Standardize X, then map its rows onto the first two principal components.
 
     X is (N, D) with N > D >= 2, and no column is constant. The standardized

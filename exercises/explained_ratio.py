@@ -11,10 +11,9 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def explained_variance_ratio(singular_values: NDArray, k: int) -> NDArray:
+def explained_variance_ratio(singular_values: np.ndarray, k: int) -> np.ndarray:
     """The share of the total variance that each of the first k components holds.
 
     singular_values are all those of a centred table: float64, largest first,
@@ -30,7 +29,7 @@ def explained_variance_ratio(singular_values: NDArray, k: int) -> NDArray:
     raise NotImplementedError
 
 
-def components_needed(singular_values: NDArray, target: float) -> int:
+def components_needed(singular_values: np.ndarray, target: float) -> int:
     """The least number of components whose shares add up to at least target.
 
     singular_values are as above, and 0 < target <= 1. A target of 1 must work,

@@ -11,10 +11,9 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def make_ill_conditioned(n: int, d: int, cond: float, rng: np.random.Generator) -> NDArray:
+def make_ill_conditioned(n: int, d: int, cond: float, rng: np.random.Generator) -> np.ndarray:
     """Make a random centred table whose condition number is cond.
 
     n >= 2 * d + 2, d >= 2 and 1 <= cond <= 1e10. Take all randomness from rng:
@@ -31,7 +30,7 @@ def make_ill_conditioned(n: int, d: int, cond: float, rng: np.random.Generator) 
     raise NotImplementedError
 
 
-def singular_values_two_ways(X: NDArray) -> tuple[NDArray, NDArray]:
+def singular_values_two_ways(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Find the singular values of the centred X by both routes.
 
     X is (N, D) with N > D, and is not centred yet. Leave X unchanged.

@@ -11,10 +11,11 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 
 from collections.abc import Iterator
 import numpy as np
-from numpy.typing import NDArray
 
 
-def incremental_pca(batches: Iterator[NDArray], k: int) -> tuple[NDArray, NDArray, NDArray]:
+def incremental_pca(
+    batches: Iterator[np.ndarray], k: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The exact PCA of all the rows in batches, in one pass.
 
     batches can be read only once. It yields tables of D columns and uneven

@@ -11,10 +11,9 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def inverse_transform(Z: NDArray, components: NDArray, mean: NDArray) -> NDArray:
+def inverse_transform(Z: np.ndarray, components: np.ndarray, mean: np.ndarray) -> np.ndarray:
     """Rebuild a table from the results of its PCA.
 
     Z is (N, k), components is (D, k) with orthonormal columns, and mean is

@@ -10,10 +10,9 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def rbf_kernel(X: NDArray, gamma: float) -> NDArray:
+def rbf_kernel(X: np.ndarray, gamma: float) -> np.ndarray:
     """The Gaussian similarity of every pair of rows of X.
 
     X is (N, D), and gamma > 0. Leave X unchanged.
@@ -27,7 +26,7 @@ def rbf_kernel(X: NDArray, gamma: float) -> NDArray:
     raise NotImplementedError
 
 
-def kernel_pca(K: NDArray, k: int) -> tuple[NDArray, NDArray]:
+def kernel_pca(K: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The first k principal coordinates of the points whose inner products are K.
 
     K is (N, N), symmetric, positive semidefinite and not centred yet. Once its

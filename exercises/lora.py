@@ -10,10 +10,9 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def lora_factors(delta: NDArray, r: int) -> tuple[NDArray, NDArray]:
+def lora_factors(delta: np.ndarray, r: int) -> tuple[np.ndarray, np.ndarray]:
     """Split a change of weights into two thin factors. Do not centre delta.
 
     delta is (m, n), and 1 <= r <= min(m, n). Leave delta unchanged.
@@ -29,7 +28,7 @@ def lora_factors(delta: NDArray, r: int) -> tuple[NDArray, NDArray]:
     raise NotImplementedError
 
 
-def lora_forward(x: NDArray, W: NDArray, B: NDArray, A: NDArray) -> NDArray:
+def lora_forward(x: np.ndarray, W: np.ndarray, B: np.ndarray, A: np.ndarray) -> np.ndarray:
     """Apply the layer W, updated by B @ A, without building any m x n array.
 
     x is (batch, n) with batch >= 1, W is (m, n), B is (m, r) and A is (r, n).

@@ -10,10 +10,9 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def low_rank(X: NDArray, k: int) -> NDArray:
+def low_rank(X: np.ndarray, k: int) -> np.ndarray:
     """The matrix of rank at most k that is closest to X. Do not centre X.
 
     X is (N, D), and 1 <= k <= min(N, D). Leave X unchanged.
@@ -27,7 +26,7 @@ def low_rank(X: NDArray, k: int) -> NDArray:
     raise NotImplementedError
 
 
-def relative_error(X: NDArray, A: NDArray) -> float:
+def relative_error(X: np.ndarray, A: np.ndarray) -> float:
     """The Frobenius norm of X - A, as a fraction of that of X.
 
     X is not all zero, and A is any matrix of its shape. Leave both unchanged.

@@ -11,10 +11,9 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def pca_eig(X: NDArray, k: int) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+def pca_eig(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Project X onto its k directions of greatest variance, using the covariance.
 
     X is (N, D) with N >= 2, and 1 <= k <= min(N, D). Leave X unchanged.

@@ -10,10 +10,9 @@ variances. Import only NumPy, Matplotlib, the standard library and your own file
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def whiten(X: NDArray, k: int) -> tuple[NDArray, NDArray, NDArray]:
+def whiten(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Project X onto its first k components, each rescaled to variance 1.
 
     X is (N, D). The k-th singular value of the centred table Xc is at least 1e-3

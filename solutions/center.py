@@ -1,10 +1,9 @@
 """Centre the data."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def center(X: NDArray) -> tuple[NDArray, NDArray]:
+def center(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Shift every column of X so that its mean is zero.
 
     X is (N, D). Leave X unchanged.
@@ -17,5 +16,5 @@ def center(X: NDArray) -> tuple[NDArray, NDArray]:
     >>> Xc.tolist(), mean.tolist()
     ([[-2.0, 0.0], [0.0, 0.0], [2.0, 0.0]], [[2.0, 5.0]])
     """
-    mean = np.mean(X, axis=0, keepdims=True)
+    mean = X.mean(axis=0, keepdims=True)
     return X - mean, mean

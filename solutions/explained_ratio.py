@@ -1,10 +1,9 @@
 """How many components are enough."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def explained_variance_ratio(singular_values: NDArray, k: int) -> NDArray:
+def explained_variance_ratio(singular_values: np.ndarray, k: int) -> np.ndarray:
     """The share of the total variance that each of the first k components holds.
 
     singular_values are all those of a centred table: float64, largest first,
@@ -18,10 +17,11 @@ def explained_variance_ratio(singular_values: NDArray, k: int) -> NDArray:
     [0.9, 0.1]
     """
     squares = singular_values**2
-    return squares[:k] / np.sum(squares)
+    shares: np.ndarray = squares[:k] / np.sum(squares)
+    return shares
 
 
-def components_needed(singular_values: NDArray, target: float) -> int:
+def components_needed(singular_values: np.ndarray, target: float) -> int:
     """The least number of components whose shares add up to at least target.
 
     singular_values are as above, and 0 < target <= 1. A target of 1 must work,

@@ -1,10 +1,9 @@
 """Break the covariance route."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def make_ill_conditioned(n: int, d: int, cond: float, rng: np.random.Generator) -> NDArray:
+def make_ill_conditioned(n: int, d: int, cond: float, rng: np.random.Generator) -> np.ndarray:
     """Make a random centred table whose condition number is cond.
 
     n >= 2 * d + 2, d >= 2 and 1 <= cond <= 1e10. Take all randomness from rng:
@@ -22,10 +21,11 @@ def make_ill_conditioned(n: int, d: int, cond: float, rng: np.random.Generator) 
     # Mixtures of centred columns are centred, so U is, and so X will be.
     U, _ = np.linalg.qr(noise - noise.mean(axis=0))
     V, _ = np.linalg.qr(rng.normal(size=(d, d)))
-    return U * np.geomspace(1, 1 / cond, d) @ V.T
+    X: np.ndarray = U * np.geomspace(1, 1 / cond, d) @ V.T
+    return X
 
 
-def singular_values_two_ways(X: NDArray) -> tuple[NDArray, NDArray]:
+def singular_values_two_ways(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Find the singular values of the centred X by both routes.
 
     X is (N, D) with N > D, and is not centred yet. Leave X unchanged.

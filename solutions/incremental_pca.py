@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def incremental_pca(batches: Iterator[NDArray], k: int) -> tuple[NDArray, NDArray, NDArray]:
+def incremental_pca(
+    batches: Iterator[np.ndarray], k: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The exact PCA of all the rows in batches, in one pass.
 
     batches can be read only once. It yields tables of D columns and uneven
@@ -38,7 +39,7 @@ def incremental_pca(batches: Iterator[NDArray], k: int) -> tuple[NDArray, NDArra
     return directions[:, ::-1][:, :k], variances[::-1][:k], mean
 
 
-def _summarize(batch: NDArray) -> tuple[int, NDArray, NDArray]:
+def _summarize(batch: np.ndarray) -> tuple[int, np.ndarray, np.ndarray]:
     mean = np.mean(batch, axis=0, keepdims=True)
     centred = batch - mean
     return len(batch), mean, centred.T @ centred

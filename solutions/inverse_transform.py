@@ -1,10 +1,9 @@
 """Back from scores to data."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def inverse_transform(Z: NDArray, components: NDArray, mean: NDArray) -> NDArray:
+def inverse_transform(Z: np.ndarray, components: np.ndarray, mean: np.ndarray) -> np.ndarray:
     """Rebuild a table from the results of its PCA.
 
     Z is (N, k), components is (D, k) with orthonormal columns, and mean is
@@ -18,4 +17,5 @@ def inverse_transform(Z: NDArray, components: NDArray, mean: NDArray) -> NDArray
     >>> inverse_transform(Z, components, np.array([[2.0, 5.0]])).tolist()
     [[0.0, 5.0], [4.0, 5.0]]
     """
-    return Z @ np.transpose(components) + mean
+    X_hat: np.ndarray = Z @ components.T + mean
+    return X_hat

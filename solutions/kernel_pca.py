@@ -1,10 +1,9 @@
 """PCA through a kernel."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def rbf_kernel(X: NDArray, gamma: float) -> NDArray:
+def rbf_kernel(X: np.ndarray, gamma: float) -> np.ndarray:
     """The Gaussian similarity of every pair of rows of X.
 
     X is (N, D), and gamma > 0. Leave X unchanged.
@@ -16,10 +15,11 @@ def rbf_kernel(X: NDArray, gamma: float) -> NDArray:
     [[1.0, 0.368], [0.368, 1.0]]
     """
     differences = X[:, None] - X[None]
-    return np.exp(-gamma * np.sum(differences**2, axis=2))
+    K: np.ndarray = np.exp(-gamma * np.sum(differences**2, axis=2))
+    return K
 
 
-def kernel_pca(K: NDArray, k: int) -> tuple[NDArray, NDArray]:
+def kernel_pca(K: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     """The first k principal coordinates of the points whose inner products are K.
 
     K is (N, N), symmetric, positive semidefinite and not centred yet. Once its

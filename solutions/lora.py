@@ -1,10 +1,9 @@
 """A low-rank update to a layer."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def lora_factors(delta: NDArray, r: int) -> tuple[NDArray, NDArray]:
+def lora_factors(delta: np.ndarray, r: int) -> tuple[np.ndarray, np.ndarray]:
     """Split a change of weights into two thin factors. Do not centre delta.
 
     delta is (m, n), and 1 <= r <= min(m, n). Leave delta unchanged.
@@ -21,7 +20,7 @@ def lora_factors(delta: NDArray, r: int) -> tuple[NDArray, NDArray]:
     return U[:, :r] * S[:r], Vt[:r]
 
 
-def lora_forward(x: NDArray, W: NDArray, B: NDArray, A: NDArray) -> NDArray:
+def lora_forward(x: np.ndarray, W: np.ndarray, B: np.ndarray, A: np.ndarray) -> np.ndarray:
     """Apply the layer W, updated by B @ A, without building any m x n array.
 
     x is (batch, n) with batch >= 1, W is (m, n), B is (m, r) and A is (r, n).
@@ -34,4 +33,5 @@ def lora_forward(x: NDArray, W: NDArray, B: NDArray, A: NDArray) -> NDArray:
     >>> lora_forward(np.array([[1.0, 2.0]]), np.eye(2), B, A).tolist()
     [[21.0, 2.0]]
     """
-    return x @ W.T + (x @ A.T) @ B.T
+    y: np.ndarray = x @ W.T + (x @ A.T) @ B.T
+    return y

@@ -1,10 +1,9 @@
 """Compress a matrix."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def low_rank(X: NDArray, k: int) -> NDArray:
+def low_rank(X: np.ndarray, k: int) -> np.ndarray:
     """The matrix of rank at most k that is closest to X. Do not centre X.
 
     X is (N, D), and 1 <= k <= min(N, D). Leave X unchanged.
@@ -16,10 +15,11 @@ def low_rank(X: NDArray, k: int) -> NDArray:
     [[4.0, 0.0], [0.0, 0.0]]
     """
     U, S, Vt = np.linalg.svd(X, full_matrices=False)
-    return U[:, :k] * S[:k] @ Vt[:k]
+    A: np.ndarray = U[:, :k] * S[:k] @ Vt[:k]
+    return A
 
 
-def relative_error(X: NDArray, A: NDArray) -> float:
+def relative_error(X: np.ndarray, A: np.ndarray) -> float:
     """The Frobenius norm of X - A, as a fraction of that of X.
 
     X is not all zero, and A is any matrix of its shape. Leave both unchanged.

@@ -1,10 +1,9 @@
 """PCA by eigendecomposition."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def pca_eig(X: NDArray, k: int) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+def pca_eig(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Project X onto its k directions of greatest variance, using the covariance.
 
     X is (N, D) with N >= 2, and 1 <= k <= min(N, D). Leave X unchanged.
@@ -23,7 +22,7 @@ def pca_eig(X: NDArray, k: int) -> tuple[NDArray, NDArray, NDArray, NDArray]:
     >>> pca_eig(X, 1)[2].round(6).tolist()
     [4.0]
     """
-    mean = np.mean(X, axis=0, keepdims=True)
+    mean = X.mean(axis=0, keepdims=True)
     Xc = X - mean
     covariance = Xc.T @ Xc / (len(X) - 1)
     variances, directions = np.linalg.eigh(covariance)  # smallest first

@@ -1,10 +1,9 @@
 """PCA with more features than samples."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def pca_gram(X: NDArray, k: int) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+def pca_gram(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Project a wide X onto its k directions of greatest variance.
 
     X is (N, D) with D > N, such as 200 embeddings of 1,536 numbers. The k-th

@@ -1,10 +1,9 @@
 """PCA by singular value decomposition."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def pca_svd(X: NDArray, k: int) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+def pca_svd(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Project X onto its k directions of greatest variance, using the SVD.
 
     X is (N, D) with N >= 2, and 1 <= k <= min(N, D). Leave X unchanged.
@@ -24,7 +23,7 @@ def pca_svd(X: NDArray, k: int) -> tuple[NDArray, NDArray, NDArray, NDArray]:
     >>> pca_svd(X, 1)[2].round(6).tolist()
     [4.0]
     """
-    mean = np.mean(X, axis=0, keepdims=True)
+    mean = X.mean(axis=0, keepdims=True)
     Xc = X - mean
     _, S, Vt = np.linalg.svd(Xc, full_matrices=False)
     components = _with_fixed_signs(Vt[:k].T)
@@ -32,7 +31,8 @@ def pca_svd(X: NDArray, k: int) -> tuple[NDArray, NDArray, NDArray, NDArray]:
     return Xc @ components, components, explained, mean
 
 
-def _with_fixed_signs(components: NDArray) -> NDArray:
+def _with_fixed_signs(components: np.ndarray) -> np.ndarray:
     """The stretch goal. Plain PCA is complete without it."""
     largest = [max(column, key=abs) for column in components.T]
-    return components * np.sign(largest)
+    flipped: np.ndarray = components * np.sign(largest)
+    return flipped

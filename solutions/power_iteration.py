@@ -1,10 +1,9 @@
 """The top component by multiplying."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def power_iteration(A: NDArray, v0: NDArray, n_iter: int) -> tuple[float, NDArray]:
+def power_iteration(A: np.ndarray, v0: np.ndarray, n_iter: int) -> tuple[float, np.ndarray]:
     """Take exactly n_iter steps v <- A v / |A v|, starting from v0.
 
     A is (D, D), symmetric and positive semidefinite. v0 is (D,), need not be a

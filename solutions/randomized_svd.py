@@ -1,12 +1,11 @@
 """An SVD from a random sketch."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
 def randomized_svd(
-    X: NDArray, k: int, omega: NDArray, n_iter: int
-) -> tuple[NDArray, NDArray, NDArray]:
+    X: np.ndarray, k: int, omega: np.ndarray, n_iter: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Approximate the top k singular triplets of X from the sketch omega.
 
     X is (N, D), of full rank and condition at most 10. Do not centre it. omega is

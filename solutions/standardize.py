@@ -1,10 +1,9 @@
 """Put features on one scale."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def standardize(X: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+def standardize(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Give every column of X mean 0 and standard deviation 1.
 
     X is (N, D), and no column is constant. Add no epsilon. Leave X unchanged.

@@ -1,10 +1,9 @@
 """Give every direction unit variance."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 
-def whiten(X: NDArray, k: int) -> tuple[NDArray, NDArray, NDArray]:
+def whiten(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Project X onto its first k components, each rescaled to variance 1.
 
     X is (N, D). The k-th singular value of the centred table Xc is at least 1e-3

@@ -8,6 +8,7 @@ import pytest
 
 from graders.numerics import tolerances
 from graders.numerics.measures import Array, norm, skew
+from graders.numerics.truth import Spectrum
 from graders.problems.call import Call, Mismatch
 from graders.problems.low_rank import BestCopy
 from graders.problems.problem import AboutCentredData, Problem
@@ -24,7 +25,8 @@ def shared(claim: Claim, **check: Any) -> Claim:
         claim(calls)
 
     test.__doc__ = claim.__doc__
-    return pytest.mark.check(**check)(test)
+    marked: Claim = pytest.mark.check(**check)(test)
+    return marked
 
 
 def shapes(calls: Calls[Problem]) -> None:
@@ -73,7 +75,7 @@ def expect_best_copy(call: Call[BestCopy], subject: str, copy: Array) -> None:
     residual = truth.matrix - copy
     errors = (
         norm(residual) - truth.least_error(rank),
-        norm(np.linalg.svd(copy, compute_uv=False)[rank:]) if norm(copy) < np.inf else np.inf,
+        norm(Spectrum(copy).sigma[rank:]),
         # The error is flat near its optimum. These two see what it would miss.
         norm(copy.T @ residual) / (truth.sigma[0] or 1),
         norm(residual @ copy.T) / (truth.sigma[0] or 1),

@@ -9,7 +9,7 @@ from graders.problems.standardize import Standardize
 
 test_shapes = shared(claims.shapes, kind="shape", points=1)
 test_unchanged = shared(claims.unchanged, kind="purity", points=1)
-test_mean = shared(claims.mean, kind="mean", points=2)
+test_mean = shared(claims.mean, kind="value", points=2)
 
 
 @pytest.mark.check(kind="value", points=2)

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
@@ -12,14 +12,12 @@ from graders.engine.unexamined import fault_of_ours, unexamined
 from graders.errors import KataError
 from graders.reports.record import ExerciseResult, Options, Report
 from graders.submission import isolation as isolations
-from graders.submission.finding import Submission, read_submission
+from graders.submission.finding import CODE, Submission, read_submission
 from graders.submission.isolation import Isolation
 from graders.submission.matching import sole_exercise
 from graders.submission.runner import Runner
 
 PRACTICE_SEED = 0
-LEAST_MEMORY = 256
-"""In MB. Below this NumPy itself may not start, which would be no fault of the learner's."""
 
 
 def fresh_seed() -> int:
@@ -36,16 +34,6 @@ class Job:
     isolation: Isolation = Isolation("process")  # noqa: RUF009 - it is frozen
     skip_unstarted: bool = False
 
-    def __post_init__(self) -> None:
-        if not 0 < self.options.timeout <= 86_400:
-            raise KataError(
-                f"The timeout must be above 0 and at most a day, not {self.options.timeout}."
-            )
-        if not LEAST_MEMORY <= self.options.memory <= 1 << 30:
-            raise KataError(
-                f"The memory limit must be at least {LEAST_MEMORY} MB, not {self.options.memory}."
-            )
-
     def runner(self) -> Runner:
         return Runner(self.isolation, self.options.memory, self.options.allow_imports)
 
@@ -61,6 +49,10 @@ class Job:
         report = self.report(results)
         report.error = str(error)
         return report
+
+    def failed(self, error: Exception) -> Report:
+        """The report when a fault of ours prevents any grading."""
+        return self.report([fault_of_ours(exercise.name, error) for exercise in self.exercises])
 
 
 def grade(
@@ -81,24 +73,23 @@ def grade(
     Raises an exception that names the cause if the submission cannot be read.
     """
     path = Path(path)
-    submission = read_submission(path)
     job = Job(
-        select_for(path, submission, track, exercises),
+        catalog.select(track, exercises),
         fresh_seed() if seed is None else seed,
-        Options(timeout, memory, list(allow_imports)),
+        Options.of(timeout, memory, allow_imports),
         isolations.choose(isolation, private=[path, path.parent]),
         skip_unstarted,
     )
+    return grade_path(path, job, narrow=not (track or exercises))
+
+
+def grade_path(path: Path, job: Job, *, narrow: bool) -> Report:
+    """With `narrow`, a single file that is named for an exercise is graded as just that."""
+    submission = read_submission(path)
+    is_single = path.is_file() and path.suffix.lower() in CODE
+    if narrow and is_single and (sole := sole_exercise(submission.sources[0])):
+        job = replace(job, exercises=[sole])
     return grade_submission(submission, job)
-
-
-def select_for(
-    path: Path, submission: Submission, track: str | None, names: Sequence[str]
-) -> list[Exercise]:
-    """Unless told otherwise, a single file that is named for an exercise is graded as just that."""
-    is_single = path.is_file() and path.suffix.lower() != ".zip"
-    sole = sole_exercise(submission.sources[0]) if is_single and not (track or names) else None
-    return [sole] if sole else catalog.select(track, names)
 
 
 def grade_submission(submission: Submission, job: Job, runner: Runner | None = None) -> Report:
@@ -120,8 +111,6 @@ def grade_submission(submission: Submission, job: Job, runner: Runner | None = N
                 notes += grading.notes(started)
                 numpy_version = grading.numpy_version
     except Exception as error:
-        if type(error) is KataError:
-            raise
         results |= {name: fault_of_ours(name, error) for name in started}
     finally:
         if runner:
@@ -133,5 +122,5 @@ def grade_submission(submission: Submission, job: Job, runner: Runner | None = N
         notes += [f"Left out as not started: {', '.join(skipped)}."] * bool(skipped)
         results = {name: result for name, result in results.items() if name not in skipped}
     report = job.report([results[name] for name in settled if name in results], notes)
-    report.numpy_version, report.files_hash = numpy_version, submission.digest(job.exercises)
+    report.numpy_version, report.files_hash = numpy_version, submission.files_hash
     return report

@@ -42,16 +42,11 @@ def diagnose(examination: Examination) -> list[Finding]:
                 lineups[check.name] = _line_up(examination, check)
             if mismatch := _confirmed(mistake, lineups[check.name]):
                 findings.append(Finding(mistake, check, mismatch))
-                # What loses digits on ordinary input will lose them on hard input too.
-                unexplained = {
-                    name: c for name, c in unexplained.items() if _is_separate(c, mistake)
-                }
+                del unexplained[check.name]
+                if not mistake.explains:  # a slip in every value needs no second explanation
+                    unexplained = {name: it for name, it in unexplained.items() if it.kind in RULES}
                 break
     return findings
-
-
-def _is_separate(check: Check, mistake: Mistake) -> bool:
-    return bool(mistake.explains) and check.name not in mistake.explains or check.kind in RULES
 
 
 def _explained_by(mistake: Mistake, checks: dict[str, Check]) -> Iterator[Check]:
@@ -70,7 +65,7 @@ def _line_up(examination: Examination, check: Check) -> list[list[Suspect[Any]]]
         if check.kind == "shape" or not isinstance(mismatch, Unreadable)
     ]
     return [
-        [Suspect(mismatch, examination.probes) for mismatch in group]
+        [Suspect(mismatch, mismatches, examination.probes) for mismatch in group]
         for _, group in groupby(sorted(mismatches, key=_ambiguity), key=_ambiguity)
     ]
 

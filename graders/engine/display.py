@@ -8,15 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from graders.numerics.measures import Array, correct_digits
+from graders.numerics import tolerances
+from graders.numerics.measures import Array, correct_digits, norm
 from graders.problems.call import Mismatch
 from graders.problems.problem import Case, Seeded, is_strided
+from graders.reports.saving import STATE_FOLDER
 
 WIDTH = 67
 MOST_CALL_LINES = 5
 MOST_ENTRIES = 40
 MOST_ROWS = 3
-INPUTS_FOLDER = ".kata/inputs"
+INPUTS_FOLDER = f"{STATE_FOLDER}/inputs"
 
 
 def size_of(case: Case) -> tuple[int, int]:
@@ -104,6 +106,7 @@ def comparison(mismatch: Mismatch) -> list[list[str]]:
             where = f"; here is [{', '.join(f'{part.start}:{part.stop}' for part in window)}]"
         yours, expected = yours[window], expected[window]
         digits = _digits_needed(yours, expected)
+        yours, expected = _without_dust(yours, expected), _without_dust(expected, yours)
     else:
         digits = 4
     return [
@@ -143,6 +146,14 @@ def _window(yours: Array, expected: Array) -> tuple[slice, ...]:
     return tuple(
         slice(start, min(start + span, size))
         for start, span, size in zip(starts, spans, yours.shape, strict=True)
+    )
+
+
+def _without_dust(values: Array, other: Array) -> Array:
+    """Show 0 for what is mere rounding next to the difference that matters."""
+    difference = np.nan_to_num(np.abs(values - other)).max(initial=0)
+    return np.where(
+        np.abs(values) < tolerances.relative(0) * min(difference, norm(other.real)), 0, values
     )
 
 

@@ -103,6 +103,7 @@ def _where_it_fails(examination: Examination, check: Check, named: bool) -> str:
         for trait in traits[failures[0].call]
         if trait not in FOR_THE_GRADER and all(trait in traits[call] for call in failed & {*calls})
     ]
+    shared = [trait for trait in shared if not all(trait in found for found in traits.values())]
     if shared:
         # The rarest says the most.
         trait = min(shared, key=lambda trait: sum(trait in found for found in traits.values()))

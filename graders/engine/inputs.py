@@ -16,7 +16,7 @@ def cases_of(problem: type[Problem], seed: int) -> list[Case]:
     rng = np.random.default_rng(int.from_bytes(entropy))
     tables = [problem.domain.drawn(recipe, rng) for recipe in draw_recipes(seed)[: problem.draws]]
     drawn = [Case.posed(problem, table, rng) for table in tables]
-    return [*_witnesses(problem), *filter(None, drawn)]
+    return [*_witnesses(problem), *filter(None, drawn)]  # type: ignore[arg-type]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The pytest plugin. It feeds each check its recorded calls, and keeps the graders' source hidden."""
+"""The pytest plugin. It feeds each check its recorded calls, and keeps our source hidden."""
 
 from collections.abc import Generator
 from typing import Any

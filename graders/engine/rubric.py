@@ -62,5 +62,6 @@ def checks_of(exercise: str) -> dict[str, Check]:
     }
 
 
-def problems_of(exercise: str) -> list[type[Problem]]:
+def problems_of(exercise: str) -> list[Any]:
+    """Each is a subclass of Problem."""
     return list(import_module(f"graders.problems.{exercise}").PROBLEMS)

@@ -1,4 +1,4 @@
-"""Runs the checks under a pytest that nothing in the environment or the submission can configure."""
+"""Runs the checks under a pytest that neither the environment nor a submission can configure."""
 
 import os
 import threading

@@ -20,8 +20,6 @@ def unexamined(submission: Submission, exercise: Exercise) -> ExerciseResult | N
 
 def fault_of_ours(name: str, error: BaseException) -> ExerciseResult:
     """Worth 0 out of 0, so that it is never mistaken for the learner's zero."""
-    message = (
-        f"Not graded, through a fault of the grader ({type(error).__name__}: {one_line(str(error))}). "
-        "Reinstall pca-kata, and report it if that does not help."
-    )
+    cause = f"{type(error).__name__}: {one_line(str(error))}"
+    message = f"Not graded, through a fault of the grader ({cause}). Try reinstalling pca-kata."
     return ExerciseResult(name, "grader_error", 0, 0, message=message)

@@ -77,7 +77,8 @@ def mean_shape(call: Suspect[AboutCentredData]) -> bool:
 def zero_mean_returned(call: Suspect[AboutCentredData]) -> bool | None:
     if "tiny-scale" in call.case.traits:  # a threshold would give zeros too
         return None
-    return norm(call["mean"]) <= norm(call.given.truth.mean_tolerance)
+    is_an_attempt = any(map(call.is_right, call.given.results))
+    return is_an_attempt and norm(call["mean"]) <= norm(call.given.truth.mean_tolerance)
 
 
 OF_THE_MEAN = [mean_of_rows, mean_of_everything, zero_mean_returned, mean_shape]

@@ -35,7 +35,7 @@ def positions(columns: Array, directions: Array) -> list[int | None]:
 def come_from(columns: Array, own: Spectrum, others: list[Array]) -> bool:
     """Whether the columns are the directions of one of the other matrices, and not the own."""
     leading = columns[:, : max(1, min(own.rank - 1, 3))]
-    if positions(leading, own.V)[0] is not None:
+    if len(columns) == len(own.V) and positions(leading, own.V)[0] is not None:
         return False
     spectra = [Spectrum(other) for other in others if other.shape[1] == len(columns)]
     return any(None not in positions(leading, spectrum.V) for spectrum in spectra)

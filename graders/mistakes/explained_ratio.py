@@ -9,6 +9,7 @@ import numpy as np
 from graders.mistakes import common, directions, precision, principal
 from graders.mistakes.mistake import Suspect, mistake
 from graders.mistakes.shares import mistakes_in_shares
+from graders.numerics.measures import Array
 from graders.problems.explained_ratio import Needed, Shares
 
 
@@ -63,8 +64,49 @@ def one_count_off(call: Suspect[Needed]) -> bool:
 
     if any(map(miss, call.probes)):
         return abs(miss(call)) == 1 and all(miss(probe) == miss(call) for probe in call.probes)
-    at_a_boundary = {"exact-hit", "target = 1"} & {*call.case.traits}
-    return bool(at_a_boundary) and miss(call) >= 1
+    return _fails_only_at_boundaries(call) and miss(call) >= 1
+
+
+def _fails_only_at_boundaries(call: Suspect[Needed], *or_on: str) -> bool:
+    return all(
+        other.given.target == 1 or {"exact-hit", *or_on} & {*other.case.traits}
+        for other in call.failures
+    )
+
+
+def _first_to_reach(running: Array, target: float) -> int:
+    return min(int(np.count_nonzero(running < target)) + 1, len(running))
+
+
+@mistake("rounded", precision.rounded.sentence, "count")
+def compares_rounded_shares(call: Suspect[Needed]) -> bool:
+    def fits(decimals: int, other: Any) -> bool:
+        running = np.cumsum(other.given.singular_values**2)
+        rounded = np.round(running / running[-1], decimals)
+        return bool(other["count"] == _first_to_reach(rounded, other.given.target))
+
+    # Rounding to many decimals is no different from allowing some slack, which is another slip.
+    calls = [*call.failures, *call.probes]
+    return any(all(fits(decimals, other) for other in calls) for decimals in range(1, 5))
+
+
+@mistake("cumulative", "You add up shares that are already running totals.", "count")
+def accumulates_twice(call: Suspect[Needed]) -> bool:
+    def model(given: Needed) -> int:
+        running = np.cumsum(given.singular_values**2)
+        return _first_to_reach(np.cumsum(running / running[-1]), given.target)
+
+    return _counts_as(call, model)
+
+
+@mistake("regularized", precision.REGULARIZED, "count")
+def never_reaches_a_tiny_total(call: Suspect[Needed]) -> bool | None:
+    if "tiny-scale" not in call.case.traits:
+        return None
+    # With an epsilon in the total, the shares fall just short of 1, and far short at tiny scale.
+    falls_short = any(other.given.target == 1 for other in call.failures)
+    is_at_the_end = call["count"] >= len(call.given.singular_values) or falls_short
+    return bool(is_at_the_end) and _fails_only_at_boundaries(call, "tiny-scale", "near-singular")
 
 
 MISTAKES = [
@@ -76,5 +118,8 @@ MISTAKES = [
     counts_lengths,
     target_in_percent,
     counts_from_the_small_end,
+    accumulates_twice,
+    compares_rounded_shares,
+    never_reaches_a_tiny_total,
     one_count_off,
 ]

@@ -51,6 +51,16 @@ def generator_not_centered(call: Suspect[MakeIllConditioned]) -> bool:
     ) / len(X)
 
 
+@mistake(
+    "off-by-one",
+    "Your spectrum misses one of its ends. How many steps lie between d values?",
+    "spectrum",
+)
+def one_step_off(call: Suspect[MakeIllConditioned]) -> bool | None:
+    d, cond, sigma = call.given.d, call.given.cond, Spectrum(call["X"]).sigma
+    return any(agrees(sigma, cond ** -((np.arange(d) + first) / d)) for first in (0, 1))
+
+
 @mistake("unsorted", "Your values are right, but not largest first.", *ROUTES)
 def unsorted(call: Call) -> bool:
     return not call.is_right(call.subject) and call.is_right(
@@ -82,7 +92,7 @@ SAME_ROUTE = (
 def both_by_covariance(call: Call) -> bool | None:
     if "telltale" not in call.case.traits:
         return None
-    return _is_blurred(call, "via_svd") and call["via_svd"][-3:].any()
+    return _is_blurred(call, "via_svd") and bool(call["via_svd"][-3:].any())
 
 
 @mistake("negative-eigenvalue", principal.NEGATIVE_EIGENVALUE, "via_cov", "shapes")
@@ -107,6 +117,7 @@ def one_pass_covariance(call: Call) -> bool:
 MISTAKES = [
     *common.FIRST,
     generator_not_centered,
+    one_step_off,
     proven_by(
         "turned",
         "axis-aligned",
@@ -136,8 +147,12 @@ MISTAKES = [
     ),
     _of_values(
         "divides-by-n",
-        "Yours are too small by the root of N. Xc.T @ Xc is not divided by anything here.",
-        lambda sigma, n: [sigma / np.sqrt(n), sigma * np.sqrt((n - 1) / n)],
+        "A factor of the root of N has crept in. Xc.T @ Xc is not divided by anything here.",
+        lambda sigma, n: [
+            sigma / np.sqrt(n),
+            sigma * np.sqrt((n - 1) / n),
+            sigma * np.sqrt(n / (n - 1)),
+        ],
     ),
     _of_values(
         "extra-divisor",

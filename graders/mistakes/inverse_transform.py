@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from graders.mistakes import common, precision
+from graders.mistakes import common, precision, principal
 from graders.mistakes.mistake import Suspect, mistake
+from graders.numerics.measures import align_signs
 from graders.problems.inverse_transform import InverseTransform
 
 Call = Suspect[InverseTransform]
@@ -60,6 +61,13 @@ def whitened(call: Call) -> bool:
     return call.matches("X_hat", *(Z / spread @ components.T + mean for spread in spreads))
 
 
+@mistake("sign-mismatch", principal.SIGN_MISMATCH)
+def sign_mismatch(call: Call) -> bool:
+    Z, components, mean = call.given.Z, call.given.components, call.given.mean
+    used = (call["X_hat"] - mean) @ components
+    return call.matches("X_hat", align_signs(Z, used) @ components.T + mean)
+
+
 MISTAKES = [
     *common.FIRST,
     mean_not_added,
@@ -68,5 +76,6 @@ MISTAKES = [
     rows_for_columns,
     off_by_one,
     whitened,
+    sign_mismatch,
     *precision.LAST,
 ]

@@ -23,7 +23,7 @@ def not_squared(call: Suspect[RBFKernel]) -> bool:
 )
 def wrong_bandwidth(call: Suspect[RBFKernel]) -> bool | None:
     K, distances = call["K"], squared_distances(call.given.X)
-    seen = K > np.finfo(float).tiny
+    seen = np.finfo(float).tiny < K
     if np.count_nonzero(seen) <= len(K) + 2:
         return None
     return not call.is_right("K") and is_multiple(-np.log(K[seen]), distances[seen])

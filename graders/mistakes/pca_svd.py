@@ -4,7 +4,7 @@ import numpy as np
 
 from graders.mistakes import common, principal
 from graders.mistakes.mistake import WRONG_ROUTE_CAP, Suspect, mistake, proven_by
-from graders.numerics.measures import Array, leakage
+from graders.numerics.measures import Array, leakage, norm
 from graders.problems.pca import PCA
 
 COVARIANCE_ROUTE = (
@@ -22,7 +22,9 @@ def blurred_directions(call: Suspect[PCA]) -> bool | None:
     is_blurred = leakage(components, truth.V, truth.sigma) > truth.tolerance
     # Even a tenth of the usual tolerance is ample for this route, and too little for jitter.
     fits = leakage(components, truth.V, truth.squares) <= truth.squares_tolerance / 10
-    return is_blurred and fits
+    # A rounded mean, or rounded data, would blur them as well.
+    is_centred = "mean" in call.unreadable or norm(call["mean"] - truth.mean) <= truth.tolerance
+    return is_blurred and fits and is_centred
 
 
 def is_blurred(squares: Array, truth: Array, tolerance: float) -> bool:

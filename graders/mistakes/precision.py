@@ -2,23 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from graders.mistakes.mistake import EXPLAINED, Suspect, agrees, mistake
+from graders.mistakes.mistake import EXPLAINED, Suspect, mistake
 from graders.numerics import tolerances
 from graders.numerics.measures import Array, norm
 from graders.problems.problem import Problem
 
 MOST_DECIMALS = 16
-SINGLE_ERROR = 1e-3
-"""Single precision, magnified by a modest condition number, stays within this."""
+SINGLE_ERROR = 1e-2
+"""Single and even half precision stay within this on ordinary input."""
 
 
 def _pair(call: Suspect[Problem]) -> tuple[Array, Array]:
-    """The result at fault, and what it should be."""
-    return call[call.subject], call.aligned(call.subject)
+    """The values at fault, and what they should be."""
+    if call.subject in call.given.results and call.subject != "Z":
+        return call[call.subject], call.aligned(call.subject)
+    return np.asarray(call.mismatch.yours, float), np.asarray(call.mismatch.expected, float)
 
 
 def decimals_of(values: Array, slack: float = 0) -> int | None:
@@ -61,24 +62,20 @@ def integer_truncation(call: Suspect[Problem]) -> bool:
     if any(_matches_on(call, np.trunc, name) for name in call.given.results):
         return True
     # Small integers cannot overflow, and the same values as floats have come out right.
-    if call.case.traits[-1:] != ("integer",):
+    if call.case.traits != ("integer",) or not call.fails_only_on("integer"):
         return False
-    is_near = all(
+    return all(
         norm(call[name]) < 2 * norm(right) + 1 for name, right in call.given.expected.items()
     )
-    return is_near and all(_is_sound(probe) for probe in call.probes)
-
-
-def _is_sound(call: Any) -> bool:
-    return all(agrees(call[name], call.aligned(name)) for name in call.given.results[-2:])
 
 
 def _matches_on(call: Suspect[Problem], change: Callable[[Array], Array], name: str) -> bool:
     """Whether a result is the right one for arguments that were changed on the way in."""
     arguments = call.given.arguments.items()
     changed = {key: change(value) for key, value in arguments if isinstance(value, np.ndarray)}
-    model = replace(call.given, **changed).expected[name]
-    return bool(model.any()) and call.matches(name, model)
+    choices = [changed, *({key: value} for key, value in changed.items() if len(changed) > 1)]
+    models = [replace(call.given, **choice).expected[name] for choice in choices]
+    return call.matches(name, *(model for model in models if model.any()))
 
 
 def in_single(values: Array) -> Array:
@@ -90,13 +87,19 @@ def in_single(values: Array) -> Array:
     "Your results have only about 7 digits or fewer, as in float32. Keep float64 input in float64.",
 )
 def low_precision(call: Suspect[Problem]) -> bool:
-    for name, expected in call.given.expected.items():
-        yours = call[name]
-        is_single = np.array_equal(in_single(yours), yours) and yours.any()
-        is_near = norm(yours - call.aligned(name)) <= 10 * SINGLE_ERROR * norm(expected)
-        if is_single and is_near and not np.array_equal(in_single(expected), expected):
-            return "float32" not in call.case.traits
-    return any(_matches_on(call, in_single, name) for name in call.given.results)
+    if "float32" in call.case.traits:
+        return False
+    yours, expected = _pair(call)
+    is_near = norm(yours - expected) <= SINGLE_ERROR * norm(expected)
+    return any(
+        (is_near and _fits_single(call[name]) and not _fits_single(right))
+        or _matches_on(call, in_single, name)
+        for name, right in call.given.expected.items()
+    )
+
+
+def _fits_single(values: Array) -> bool:
+    return bool(values.any()) and np.array_equal(in_single(values), values)
 
 
 @mistake(
@@ -106,7 +109,7 @@ def low_precision(call: Suspect[Problem]) -> bool:
 )
 def thresholded(call: Suspect[Problem]) -> bool:
     name = call.subject
-    yours, expected = _pair(call)
+    yours, expected = call[name], call.aligned(name)
     kept = yours != 0
     lost = np.abs(expected[~kept]).max(initial=0)
     is_small = 0 < lost <= max(EXPLAINED, 0.02 * np.abs(expected).max())
@@ -130,10 +133,10 @@ def is_shifted(yours: Array, expected: Array) -> bool:
     noise = 20 * tolerances.EPS * np.abs(expected).max()
     shift, floor = float(np.median(shifts)), float(yours.min())
     is_small = is_epsilon(shift) or (shifts.size > 2 and 0 < shift < 0.011 * expected.max())
-    if is_small and shift > noise / 10 and np.abs(shifts - shift).max() <= 0.01 * shift + noise:
+    if is_small and shift > 5 * noise and np.abs(shifts - shift).max() <= 0.01 * shift + noise:
         return True
     is_floored = np.abs(yours - np.maximum(expected, floor)).max() <= 0.01 * floor + noise
-    return is_epsilon(floor) and floor > 1.1 * expected.min() and bool(is_floored)
+    return is_epsilon(floor) and floor > 1.1 * expected.min() + 5 * noise and bool(is_floored)
 
 
 REGULARIZED = (
@@ -152,7 +155,8 @@ def regularized(call: Suspect[Problem]) -> bool:
     # An epsilon in a divisor shrinks everything by one tiny share.
     shrinkage = 1 - norm(yours) / (norm(expected) or np.inf)
     is_tiny = tolerances.relative(0) < shrinkage < 1e-5
-    return is_tiny and yours.size > 1 and call.matches(call.subject, expected * (1 - shrinkage))
+    is_uniform = norm(yours - expected * (1 - shrinkage)) <= 10 * EXPLAINED * norm(yours - expected)
+    return is_tiny and yours.size > 1 and is_uniform
 
 
 LAST = [rounded, integer_truncation, low_precision, thresholded, regularized]

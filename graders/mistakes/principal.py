@@ -7,7 +7,7 @@ import numpy as np
 
 from graders.mistakes import centring, directions, precision
 from graders.mistakes.mistake import EXPLAINED, Mistake, Suspect, agrees, is_multiple, mistake
-from graders.numerics.measures import Array, align_signs, leakage, norm, skew
+from graders.numerics.measures import Array, align_signs, leakage, norm
 from graders.numerics.truth import Spectrum, centred
 from graders.problems.pca import Components
 from graders.problems.problem import AboutCentredData
@@ -102,7 +102,9 @@ def _order(call: Call) -> str | None:
 
 def _in_order(name: str, sentence: str) -> Mistake:
     def evidence(call: Call) -> bool | None:
-        if call.given.truth.rank < call.given.X.shape[1] - 1:  # the zero variances have no order
+        if (
+            call.given.truth.rank < len(call.given.truth.sigma) - 1
+        ):  # the zero variances have no order
             return None
         return _order(call) == name
 
@@ -145,7 +147,10 @@ WHITENED = (
 def whitened(call: Call) -> bool:
     count = min(call.given.k, call.given.truth.rank)
     Z = call["Z"][:, :count]
-    return count > 1 and is_multiple(Z, align_signs(call.given.truth.U[:, :count], Z))
+    U, n = align_signs(call.given.truth.U[:, :count], Z), len(Z)
+    return any(agrees(Z, U * np.sqrt(size)) for size in (1, n - 1, n)) or (
+        count > 1 and is_multiple(Z, U)
+    )
 
 
 def _variances(name: str, sentence: str, models: Callable[[Array, int], list[Array]]) -> Mistake:
@@ -214,9 +219,13 @@ def general_eig(call: Call) -> bool:
         leakage(call["components"], truth.V, truth.squares) <= truth.squares_tolerance
     )
     lengths = np.linalg.norm(components, axis=0)
-    are_unit = 0.01 < lengths.min() and lengths.max() < 1 + truth.unit
-    angles = skew(components / lengths)
-    return bool(has_ties and are_eigenvectors and are_unit and angles > truth.unit)
+    are_unit = lengths.min() > 0.01 and lengths.max() < 1 + truth.unit
+    cosines = np.abs(np.triu((components / lengths).T @ (components / lengths), 1))
+    # The real parts of a complex pair are parallel, but short. A unit copy is some other slip.
+    is_copy = cosines.max() > 1 - truth.unit and lengths.min() > 1 - truth.unit
+    return bool(
+        has_ties and are_eigenvectors and are_unit and cosines.max() > truth.unit and not is_copy
+    )
 
 
 NEGATIVE_EIGENVALUE = (
@@ -317,4 +326,4 @@ OF_THE_RESULTS = [
     negative_eigenvalue,
     drops_small_components,
 ]
-OF_PRECISION = [*precision.LAST, rounded_on_the_way, one_pass_covariance]
+OF_PRECISION = [rounded_on_the_way, *precision.LAST, one_pass_covariance]

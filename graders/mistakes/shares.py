@@ -44,7 +44,9 @@ def mistakes_in_shares(spectrum_of: Spectra) -> list[Mistake]:
         share(
             "cumulative",
             principal.cumulative.sentence,
-            lambda s, k: [np.cumsum(s**2) / np.sum(s**2)],
+            lambda s, k: (
+                [np.cumsum(part) / part.sum() for part in (s**2, s, s[:k] ** 2)] + [np.cumsum(s**2)]
+            ),
         ),
         share(
             "ascending-order",

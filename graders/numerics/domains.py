@@ -90,8 +90,8 @@ def _extreme_cases(rng: Generator) -> Iterator[Table]:
         yield _hard(crafted.graded(rng, n, d, 1e12), "near-singular", "graded")
     for scale in (1e-10, 1e10):
         yield _hard(scale * crafted.graded(rng, 20, 9, 1e12), "near-singular")
-    # Just above the least that a cutoff can hide in: half of 1e-11 of the largest.
-    yield _hard(crafted.planted(rng, 10, 6, np.array([1, 5e-5, 5e-7, 5e-9, 5e-11, 5e-12])), "near-singular")  # fmt: skip
+    below_cutoffs = np.array([1, 5e-5, 5e-7, 5e-9, 5e-11, 5e-12])
+    yield _hard(crafted.planted(rng, 10, 6, below_cutoffs), "near-singular")
     yield _hard(crafted.collinear(rng, 24, np.geomspace(1e-8, 1e-11, 6)), "near-singular")
     yield _hard(crafted.embedded(rng, 16, crafted.hilbert(9)), "near-singular")
     yield _hard(1e8 + np.array([[0.0], [1], [3]]), "large-offset")

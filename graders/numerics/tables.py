@@ -30,6 +30,11 @@ class Table:
     """What is special about its values, in words for the learner: "tied", "integer"."""
     role: Role = Role.ORDINARY
 
+    @property
+    def is_handy(self) -> bool:
+        """Small enough to work by hand, so whatever is made from it should be too."""
+        return self.X.size <= 12 and not self.traits
+
 
 class Recipe(NamedTuple):
     """What Hypothesis draws. The last three wrap around whatever they index."""

@@ -20,6 +20,8 @@ class Spectrum:
 
     @cached_property
     def _factors(self) -> tuple[Array, Array, Array]:
+        if not np.isfinite(self.matrix).all():
+            raise ValueError("LAPACK may never return from a matrix that is not finite.")
         return np.linalg.svd(self.matrix, full_matrices=False)
 
     @property

@@ -22,7 +22,7 @@ SHORT_OF_ONE = [[2, 1, 1], [2, 1, 1, 0], [1] * 10, [1] * 7 + [0], [5, 4, 3, 2, 1
 
 
 def spectrum_of(table: Table) -> Array | None:
-    if table.X.size <= 12 and not table.traits:  # keep small integers small
+    if table.is_handy:  # keep small integers small
         values = np.sort(np.abs(table.X).max(axis=0))[::-1]
     else:
         values = centred(table.X).sigma
@@ -74,7 +74,7 @@ class Needed(Problem):
         # A short decimal between two running shares, so that the count varies with k.
         running = np.cumsum([0, *shares.expected["shares"]])
         target = round(float(running[-2] + rng.uniform(0.3, 0.9) * (running[-1] - running[-2])), 2)
-        return cls(shares.singular_values, min(max(target, 0.01), 1.0))
+        return cls(shares.singular_values, min(max(target, 0.01), 0.99))
 
     @classmethod
     def witnesses(cls, rng: Generator) -> Iterator[Case]:

@@ -37,7 +37,8 @@ class IncrementalPCA(Components):
     @classmethod
     def witnesses(cls, rng: Generator) -> Iterator[Case]:
         yield Case(cls([tables.placed(rng, tables.generic(rng, 9, 4))], 3), ("one-batch",))
-        yield Case(cls([1e8 + np.array([[0.0], [1]]), np.array([[1e8 + 3]])], 1), ("large-offset",), Role.HARD)  # fmt: skip
+        far = 1e8 + np.array([[0.0], [1], [3]])
+        yield Case(cls([far[:2], far[2:]], 1), ("large-offset",), Role.HARD)
         for spread in (0.2, 1, 50):
             X = tables.placed(rng, tables.generic(rng, 24, 5), spread, 1e8)
             yield Case(cls(np.split(X, [2, 9, 11]), 4), ("large-offset",), Role.HARD)

@@ -31,7 +31,11 @@ class InverseTransform(Problem):
         components = truth.V[:, : table.k]
         dtype = np.float32 if table.X.dtype == np.float32 else np.float64
         order: Any = "F" if np.isfortran(table.X) else "C"
-        parts = (truth.matrix @ components, components, truth.mean)
+        parts = [truth.matrix @ components, components, truth.mean]
+        if table.is_handy:  # so that a half is shown as 0.5
+            parts = [
+                np.where(abs(p.round(2) - p) < 9 * tolerances.EPS, p.round(2), p) for p in parts
+            ]
         return cls(*(part.astype(dtype, order) + 0 for part in parts))  # + 0 clears any -0.0
 
     @classmethod
@@ -54,7 +58,7 @@ class InverseTransform(Problem):
 
     @property
     def is_full_rank(self) -> bool:
-        return self.Z.shape[1] == min(len(self.Z), len(self.components))
+        return len(self.Z.T) == min(len(self.Z), len(self.components))
 
     def shape_traits(self) -> tuple[str, ...]:
         return traits_of_shape(len(self.Z), *self.components.shape)

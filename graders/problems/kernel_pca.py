@@ -69,9 +69,7 @@ class KernelPCA(Problem):
         if not (kernel := RBFKernel.pose(table, rng)):
             return None
         # The linear kernel keeps a table's ties and rank, and small integers.
-        is_linear = table.X.size <= 12 or {"tied", "nearly tied", "rank-deficient"} & {
-            *table.traits
-        }
+        is_linear = table.is_handy or {"tied", "nearly tied", "rank-deficient"} & {*table.traits}
         K = table.X @ table.X.T if is_linear else kernel.expected["K"]
         return cls(K, well_determined(Spectrum(doubly_centred(K)), table.k))
 

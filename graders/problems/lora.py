@@ -39,7 +39,7 @@ class Forward(Problem):
 
     @classmethod
     def pose(cls, table: Table, rng: Generator) -> Self:
-        (m, n), r, small = table.X.shape, table.k, table.X.size <= 12
+        (m, n), r, small = table.X.shape, table.k, table.is_handy
         batch = 1 if small else int(rng.integers(2, 5))
         x, B, A = (
             rng.integers(1, 4, shape).astype(float) if small else rng.normal(size=shape)

@@ -24,7 +24,7 @@ class PCAByGram(PCA):
         if n > 24:
             return None
         if d <= n:  # widen it, keeping its spectrum
-            axes = np.eye(d, n + 1) if X.size <= 12 else crafted.orthonormal(rng, n + 2, d).T
+            axes = np.eye(d, n + 1) if table.is_handy else crafted.orthonormal(rng, n + 2, d).T
             X = X @ axes
         k = well_determined(centred(X), table.k)
         return cls(X, k) if k else None

@@ -38,11 +38,12 @@ class PowerIteration(Problem):
     @classmethod
     def pose(cls, table: Table, rng: Generator) -> Self | None:
         X, steps = table.X, table.k
-        if X.size <= 12 and not table.traits:
+        v0: Array
+        if table.is_handy:
             A, v0 = X.T @ X, np.arange(2.0, X.shape[1] + 2)
         else:
             Xc = centred(X).matrix
-            A, v0 = Xc.T @ Xc / len(X), 3 * rng.normal(size=X.shape[1])
+            A, v0 = Xc.T @ Xc / len(X), 3 * rng.standard_normal(X.shape[1:])
             steps = int(rng.integers(1, MOST_STEPS + 1)) if table.traits else steps
         given = cls(np.asfortranarray(A) if np.isfortran(X) else A, v0, steps)
         return given if given.growth <= MOST_GROWTH else None

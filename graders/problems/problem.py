@@ -75,7 +75,8 @@ class AboutCentredData(Problem):
         return self.truth.tolerance / (norm(self.truth.matrix) or np.inf)
 
     def shape_traits(self) -> tuple[str, ...]:
-        return traits_of_shape(*self.X.shape, getattr(self, "k", None))
+        n, d = self.X.shape
+        return traits_of_shape(n, d, getattr(self, "k", None))
 
 
 def traits_of_shape(n: int, d: int, k: int | None) -> tuple[str, ...]:

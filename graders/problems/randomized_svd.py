@@ -51,7 +51,9 @@ class RandomizedSVD(Problem):
         else:
             k, width, n_iter = table.k, int(rng.integers(table.k, most + 1)), int(rng.integers(3))
         shape = X.shape[1], width
-        omega = rng.integers(0, 3, shape).astype(float) if X.size <= 12 else rng.normal(size=shape)
+        omega = (
+            rng.integers(0, 3, shape).astype(float) if table.is_handy else rng.normal(size=shape)
+        )
         given = cls(X, k, omega, n_iter)
         return given if given.sketch_condition <= WORST_SKETCH else None
 

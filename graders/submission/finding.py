@@ -11,7 +11,7 @@ from graders.catalog import Exercise
 from graders.errors import KataError
 from graders.submission import tree
 from graders.submission.matching import Match, match
-from graders.submission.notebook import read_notebook
+from graders.submission.notebook import DamagedNotebookError, read_notebook
 from graders.submission.source import Source
 from graders.submission.tree import MB, Entry
 
@@ -57,13 +57,14 @@ class Submission:
             if found.source:
                 yield from filter(None, [found.note, *found.source.notes])
 
-    def digest(self, exercises: Iterable[Exercise]) -> str:
-        """A hash of the exercises' files and of all that they may import."""
-        found = [self.matches[exercise.name].source for exercise in exercises]
-        digest = hashlib.sha256()
-        for source in _with_imports([source for source in found if source], self.modules):
-            digest.update(repr((str(source.path), source.code)).encode())
-        return digest.hexdigest()
+    @cached_property
+    def files_hash(self) -> str:
+        return _hash(self.files.values())
+
+    def digest(self, exercise: Exercise) -> str:
+        """A hash of the exercise's file and of all that it may import."""
+        source = self.matches[exercise.name].source
+        return _hash(_with_imports(source, self.modules) if source else [])
 
 
 def read_submission(path: Path) -> Submission:
@@ -86,7 +87,8 @@ def from_entries(entries: Sequence[Entry], name: str, depth: int = ZIP_DEPTH) ->
         if entry.is_stray_link and entry.suffix in (*CODE, ".zip", ""):
             entry.refuse_link()
     if code := [entry for entry in graded if entry.suffix in CODE]:
-        return Submission(_read_all(code, base), notes=_passed_over(entries, base), base=base)
+        sources, damage = _read_all(code, base)
+        return Submission(sources, notes=[*_passed_over(entries, base), *damage], base=base)
     archives = [entry for entry in graded if entry.suffix == ".zip"]
     if len(archives) > 1:
         raise KataError(f"'{name}' holds several zips: {_listed(archives)}. Hand in one.")
@@ -136,13 +138,21 @@ def _passed_over(entries: Sequence[Entry], base: PurePosixPath) -> list[str]:
     return [f"Only '{base}' is graded, not {_listed(beside)}."] if beside else []
 
 
-def _read_all(entries: Sequence[Entry], base: PurePosixPath) -> list[Source]:
-    sources, size = [], 0
+def _read_all(entries: Sequence[Entry], base: PurePosixPath) -> tuple[list[Source], list[str]]:
+    """The sources, and a note on each damaged notebook, which need not spoil the rest."""
+    sources, damage, size = [], [], 0
     for entry in entries:
-        sources.append(_read(entry, entry.path.relative_to(base)))
-        if (size := size + len(sources[-1].code)) > MOST_CODE:
+        try:
+            sources.append(_read(entry, entry.path.relative_to(base)))
+        except DamagedNotebookError as error:
+            damage.append(str(error))
+        else:
+            size += len(sources[-1].code)
+        if size > MOST_CODE:
             raise KataError(f"There is more than the limit of {MOST_CODE // MB} MB of code.")
-    return sources
+    if not sources:
+        raise KataError(damage[0])
+    return sources, damage
 
 
 def _read(entry: Entry, path: PurePosixPath) -> Source:
@@ -162,8 +172,13 @@ def _neighbours(file: Path, source: Source) -> list[Source]:
     return found[1:]
 
 
-def _with_imports(sources: list[Source], modules: dict[str, Source]) -> list[Source]:
-    found = list(dict.fromkeys(sources))
+def _hash(sources: Iterable[Source]) -> str:
+    content = repr([(str(source.path), source.code) for source in sources])
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
+def _with_imports(source: Source, modules: dict[str, Source]) -> list[Source]:
+    found = [source]
     for importer in found:
         for name, module in modules.items():
             if importer.may_import(name) and module not in found:

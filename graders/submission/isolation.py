@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from graders import catalog
+from graders import catalog, posix
 from graders.errors import GraderError, KataError
 
 # The worker's code arrives on standard input, so it needs no path into `graders`.
@@ -54,6 +54,7 @@ def choose(requested: str, user: str | None = None, private: Iterable[Path] = ()
     if requested not in (levels := ("auto", "sandbox", "process")):
         raise catalog.unknown("isolation", requested, levels)
     if user:
+        posix.identity(user)  # refuses now, if it is going to
         return Isolation("user", user=user)
     if requested == "process":
         return Isolation("process")

@@ -16,6 +16,10 @@ TIMED = re.compile(r"^(\s*)%time\s+")
 ESCAPE = re.compile(r"^(\s*)(%[%a-zA-Z]|![^=]|\?|[\w, ]+=\s*[%!]|[\w.]+\?{1,2}\s*$).*")
 
 
+class DamagedNotebookError(KataError):
+    pass
+
+
 def read_notebook(path: PurePosixPath, content: bytes) -> Source:
     lines: list[str] = []
     cells, notes = [], []
@@ -40,7 +44,9 @@ def _code_cells(path: PurePosixPath, content: bytes) -> list[tuple[int, str]]:
             if cell["cell_type"] == "code"
         ]
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise KataError(f"'{path}' is damaged, or not a Jupyter notebook of format 4.") from None
+        raise DamagedNotebookError(
+            f"'{path}' is damaged, or not a Jupyter notebook of format 4."
+        ) from None
     if sum(len(text) for _, text in cells) > (limit := SIZE_LIMITS[".py"]):
         raise KataError(f"'{path}' holds more than the limit of {limit // MB} MB of code.")
     return cells

@@ -15,8 +15,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, cast
 
+from graders import posix
 from graders.errors import GraderError
-from graders.submission import posix
 from graders.submission.isolation import Isolation
 
 START_SECONDS = 60
@@ -143,7 +143,7 @@ class Process:
         return f"ran out of memory (the limit is {self._memory_mb} MB)"
 
     def _excess(self) -> str | None:
-        """Limits that the system does not enforce: those on the whole family, and all on Windows."""
+        """The limits on the whole family, which no system enforces for us."""
         import psutil
 
         family, resident = self._family(), 0

@@ -5,7 +5,7 @@ import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
@@ -62,6 +62,10 @@ def file_entry(file: Path, shown: str | None = None) -> Entry:
     return Entry(_normal(shown or file.name), file.stat().st_size, file.read_bytes)
 
 
+def link_entry(shown: str) -> Entry:
+    return Entry(_normal(shown), 0, bytes, is_stray_link=True)
+
+
 def folder_entries(root: Path) -> list[Entry]:
     entries: list[Entry] = []
     for entry in _walk(root.resolve(), root.resolve()):
@@ -77,7 +81,7 @@ def _walk(root: Path, folder: Path) -> Iterator[Entry]:
             continue
         shown = path.relative_to(root).as_posix()
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root):
-            yield Entry(_normal(shown), 0, bytes, is_stray_link=True)
+            yield link_entry(shown)
         elif path.is_file():
             yield file_entry(path, shown)
         elif path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
@@ -87,16 +91,24 @@ def _walk(root: Path, folder: Path) -> Iterator[Entry]:
 def zip_entries(archive: Entry) -> list[Entry]:
     """The entries of a submission's zip, within the limits for one."""
     zipped = open_zip(BytesIO(archive.read()), archive.path.name)
-    members, limit = zipped.infolist(), SIZE_LIMITS[".zip"]
-    if len(members) > MOST_FILES:
-        raise KataError(f"'{archive.path}' holds more than the limit of {MOST_FILES:,} files.")
-    if sum(member.file_size for member in members) > limit:
-        raise KataError(f"'{archive.path}' unpacks to more than the limit of {limit // MB} MB.")
+    _refuse_past_limits([member.file_size for member in zipped.infolist()], archive.path.name)
     entries = members_of(zipped)
-    for entry in entries:
-        if leaves_its_root(entry.path):
-            raise KataError(f"'{archive.path}' has an entry that leads out of it: '{entry.path}'.")
+    refuse_unless_contained(entries, archive.path.name)
     return entries
+
+
+def refuse_unless_contained(entries: Sequence[Entry], name: str) -> None:
+    _refuse_past_limits([entry.size * (entry.suffix in SIZE_LIMITS) for entry in entries], name)
+    for path in (entry.path for entry in entries):
+        if ".." in path.parts or path.is_absolute() or PureWindowsPath(path).is_absolute():
+            raise KataError(f"'{name}' has an entry that leads out of it: '{path}'.")
+
+
+def _refuse_past_limits(sizes: Sequence[int], name: str) -> None:
+    if len(sizes) > MOST_FILES:
+        raise KataError(f"'{name}' holds more than the limit of {MOST_FILES:,} files.")
+    if sum(sizes) > (limit := SIZE_LIMITS[".zip"]):
+        raise KataError(f"'{name}' unpacks to more than the limit of {limit // MB} MB.")
 
 
 def open_zip(file: Path | BytesIO, name: str) -> zipfile.ZipFile:
@@ -127,10 +139,6 @@ def members_of(zipped: zipfile.ZipFile) -> list[Entry]:
         ),
         key=lambda entry: entry.path,
     )
-
-
-def leaves_its_root(path: PurePosixPath) -> bool:
-    return ".." in path.parts or path.is_absolute() or PureWindowsPath(path).is_absolute()
 
 
 def _read_member(zipped: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

@@ -150,14 +150,15 @@ class Program:
 
     def describe(self, error: BaseException) -> Json:
         """An error as plain data: only the learner's frames, and the statement it lacked."""
-        frames, traceback = [], error.__traceback__
+        frames: list[tuple[str, int]] = []
+        traceback = error.__traceback__
         while traceback:
             if (file := traceback.tb_frame.f_code.co_filename) in self.files:
-                frames.append([file, traceback.tb_lineno or 1])
+                frames.append((file, traceback.tb_lineno or 1))
             traceback = traceback.tb_next
         kind, message = type(error).__name__, text_of(error)
         if isinstance(error, SyntaxError) and error.filename in self.files:
-            frames.append([error.filename, error.lineno or 1])
+            frames.append((error.filename, error.lineno or 1))
             message = error.msg
         elif isinstance(error, SystemExit):
             kind, message = "", f"It ended the program with sys.exit({message})."
@@ -356,7 +357,7 @@ class Server:
     def load(self, _blobs: list[bytes], entry: str, *program: Any) -> Json:
         self.forget()
         self.program = Program(*program)
-        sys.meta_path.insert(0, self.program)  # type: ignore[arg-type]
+        sys.meta_path.insert(0, self.program)
         importlib.import_module = self.program.guarded_import_module
         self.module = real_import_module(f"{PACKAGE}.{entry}")
         return {"skipped": self.program.skipped}

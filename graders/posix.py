@@ -1,4 +1,4 @@
-"""Everything that only POSIX systems offer. Elsewhere each of these does nothing."""
+"""Everything that depends on POSIX. On Windows each of these does without."""
 
 import os
 import signal
@@ -16,8 +16,6 @@ PR_SET_PDEATHSIG = 1
 def confinement(memory_mb: int, user: str | None) -> dict[str, Any]:
     """Options for Popen: a process group of its own, resource limits and perhaps another user."""
     if sys.platform == "win32":
-        if user:
-            raise KataError("Running as another user needs Linux or macOS.")
         return {}
     import ctypes
     import resource
@@ -36,12 +34,14 @@ def confinement(memory_mb: int, user: str | None) -> dict[str, Any]:
         if prctl:
             prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
-    return {"start_new_session": True, "preexec_fn": confine, **_identity(user)}
+    return {"start_new_session": True, "preexec_fn": confine, **identity(user)}
 
 
-def _identity(user: str | None) -> dict[str, Any]:
-    if user is None or sys.platform == "win32":
+def identity(user: str | None) -> dict[str, Any]:
+    if user is None:
         return {}
+    if sys.platform == "win32":
+        raise KataError("Running as another user needs Linux or macOS.")
     import pwd
 
     if os.geteuid() != 0:
@@ -53,10 +53,26 @@ def _identity(user: str | None) -> dict[str, Any]:
     return {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def kill_group(leader: int) -> None:
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(leader, signal.SIGKILL)
+
+
+def pressed_key() -> str:
+    """The next key that is waiting, or nothing."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        return msvcrt.getwch() if msvcrt.kbhit() else ""
+    import select
+
+    is_waiting, _, _ = select.select([sys.stdin], [], [], 0)
+    return os.read(sys.stdin.fileno(), 1).decode("latin-1") if is_waiting else ""
 
 
 @contextmanager
