@@ -1,12 +1,16 @@
-"""The record of one grading. Its fields are the JSON report; report.schema.json describes them."""
+"""The record of one grading. Its fields are those of docs/report.schema.json."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
+from graders.errors import KataError
 from graders.version import VERSION
 
 FORMAT_VERSION = 1
+LEAST_MEMORY = 256
+"""In MB. Below this NumPy itself may not start, which would be no fault of the learner's."""
 
 CheckStatus = Literal["passed", "failed", "skipped"]
 Status = Literal["passed", "failed", "not_started", "missing", "grader_error"]
@@ -57,9 +61,31 @@ class ExerciseResult:
 class Options:
     """Besides the seed, the settings that can change a verdict."""
 
-    timeout: float = 20
+    timeout: float = 20.0
     memory: int = 1024
     allow_imports: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(
+        cls,
+        timeout: float | None = None,
+        memory: int | None = None,
+        allow_imports: Iterable[str] = (),
+    ) -> Self:
+        """From a user's choices, where None stands for the default."""
+        timeout = cls.timeout if timeout is None else timeout
+        memory = cls.memory if memory is None else memory
+        if not 0 < timeout <= 86_400:
+            raise KataError(f"The timeout must be above 0 and at most a day, not {timeout:g}.")
+        if not LEAST_MEMORY <= memory <= 1_000_000:
+            raise KataError(f"The memory cap must be {LEAST_MEMORY} MB to 1 TB, not {memory} MB.")
+        return cls(float(timeout), memory, list(allow_imports))
+
+    def as_flags(self) -> list[str]:
+        """Those that differ from the defaults."""
+        flags = ["--timeout", f"{self.timeout:g}"] * (self.timeout != Options.timeout)
+        flags += ["--memory", str(self.memory)] * (self.memory != Options.memory)
+        return flags + [word for name in self.allow_imports for word in ("--allow-import", name)]
 
 
 @dataclass
@@ -76,6 +102,7 @@ class Report:
     """Why the submission could not be read."""
     student: str | None = None
     student_id: str | None = None
+    lms: str | None = None
     late: bool | None = None
 
     @property
@@ -99,7 +126,7 @@ class Report:
             if exercise["feedback"]:
                 del exercise["feedback"]["saved_inputs"]
         if self.student is None:
-            del fields["student"], fields["student_id"], fields["late"]
+            del fields["student"], fields["student_id"], fields["lms"], fields["late"]
         totals = {"score": self.score, "max_score": self.max_score}
         exercises = fields.pop("exercises")
         return {"format_version": FORMAT_VERSION, **totals, **fields, "exercises": exercises}

@@ -5,6 +5,16 @@ from pathlib import Path
 
 from graders.reports.record import Report
 
+STATE_FOLDER = ".kata"
+
+
+def make_state_folder(parent: Path) -> Path:
+    """The folder for progress, backups and saved inputs. It keeps itself out of git."""
+    folder = parent / STATE_FOLDER
+    if not folder.is_dir():
+        write_atomically(folder / ".gitignore", "*\n")
+    return folder
+
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -23,6 +33,7 @@ def save_inputs(report: Report) -> None:
     for feedback in filter(None, (exercise.feedback for exercise in report.exercises)):
         for name, content in feedback.saved_inputs.items():
             try:
+                make_state_folder(Path())
                 write_atomically(Path(name), content)
             except OSError as error:
                 report.notes.append(f"Could not save {name}: {error.strerror}.")

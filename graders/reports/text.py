@@ -5,8 +5,9 @@ import textwrap
 
 import click
 
+from graders import catalog
 from graders.reports.plain import inert_in_logs, plain
-from graders.reports.record import ExerciseResult, Feedback, Options, Report
+from graders.reports.record import ExerciseResult, Feedback, Report
 
 WIDTH = 80
 MARGIN = 12
@@ -75,15 +76,12 @@ def repeat_command(report: Report) -> str:
     """The command with which a learner sees the same failures."""
     unfinished = [exercise.name for exercise in report.exercises if exercise.status != "passed"]
     failed = [exercise.name for exercise in report.exercises if exercise.status == "failed"]
-    words = ["kata", "check", *(failed or unfinished), "--seed", str(report.seed)]
-    options, usual = report.options, Options()
-    if options.timeout != usual.timeout:
-        words += ["--timeout", f"{options.timeout:g}"]
-    if options.memory != usual.memory:
-        words += ["--memory", str(options.memory)]
-    for name in options.allow_imports:
-        words += ["--allow-import", name]
-    return shlex.join(words)
+    names = failed or unfinished
+    if names == [exercise.name for exercise in catalog.select(None, ())]:
+        names = []
+    return shlex.join(
+        ["kata", "check", *names, "--seed", str(report.seed), *report.options.as_flags()]
+    )
 
 
 def _details(feedback: Feedback) -> str:

@@ -1,0 +1,72 @@
+"""The report for GitHub Actions: a log with annotations, and a step summary in Markdown."""
+
+import hashlib
+import re
+from pathlib import PurePath
+
+import click
+
+from graders.reports import text
+from graders.reports.plain import inert_in_logs, plain
+from graders.reports.record import ExerciseResult, Report
+
+LONGEST_MESSAGE = 4000
+
+
+def render(report: Report, folder: PurePath | None = None) -> str:
+    """`folder` is where the report's file names start from, as seen from the repository."""
+    log = click.unstyle(text.render(report))
+    # No text can contain its own hash, so none can switch commands back on.
+    token = hashlib.sha256(log.encode()).hexdigest()[:32]
+    unfinished = [exercise for exercise in report.exercises if exercise.status != "passed"]
+    lines = [
+        f"::stop-commands::{token}\n{log}::{token}::",
+        *(_annotation(exercise, report, folder) for exercise in unfinished),
+        f"::notice title=pca-kata::{report.score}/{report.max_score} on seed {report.seed}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def step_summary(report: Report) -> str:
+    rows = [
+        f"| `{exercise.name}` | {exercise.status.replace('_', ' ')} "
+        f"| {exercise.score}/{exercise.max_score} | {exercise.mistake or ''} |"
+        for exercise in report.exercises
+    ]
+    table = ["| Exercise | Result | Score | Mistake |", "|---|---|--:|---|", *rows]
+    parts = [f"## pca-kata: {report.score}/{report.max_score}", "\n".join(table) * bool(rows)]
+    for exercise in report.exercises:
+        if exercise.status not in ("passed", "not_started") and (
+            said := text.explanation(exercise)
+        ):
+            parts += [f"### `{exercise.name}`", _fenced(said)]
+    if notes := "\n".join(filter(None, [report.error, *report.notes[: text.MOST_NOTES]])):
+        parts += ["### Notes", _fenced(notes)]
+    if report.exit_status == 1:
+        parts += ["To see the same failures yourself:", _fenced(text.repeat_command(report))]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _annotation(exercise: ExerciseResult, report: Report, folder: PurePath | None) -> str:
+    properties = {"title": f"{exercise.name} {exercise.score}/{exercise.max_score}"}
+    if exercise.file and folder is not None:
+        place = {
+            "file": plain((folder / exercise.file).as_posix()),
+            "line": str(exercise.line or 1),
+        }
+        properties = place | properties
+    listed = ",".join(
+        f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"
+        for key, value in properties.items()
+    )
+    message = text.explanation(exercise) or plain(report.error or "")
+    return f"::error {listed}::{_escaped(message[:LONGEST_MESSAGE])}"
+
+
+def _escaped(value: str) -> str:
+    return inert_in_logs(value).replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _fenced(content: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", content))])
+    return f"{fence}text\n{plain(content)}\n{fence}"
