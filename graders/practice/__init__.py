@@ -1,0 +1,1 @@
+"""A learner's workspace, and everything that helps them through it."""

@@ -1,0 +1,76 @@
+"""Runs a demo's calls on the learner's code if it passes, and on the reference if not."""
+
+import pickle
+from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+from matplotlib.figure import Figure
+
+from graders import catalog
+from graders.engine.api import Job
+from graders.errors import KataError
+from graders.numerics.measures import Array
+from graders.practice.progress import Progress
+from graders.practice.workspace import Workspace
+from graders.reports.plain import one_line
+from graders.submission.finding import Submission, read_submission
+from graders.submission.runner import Budget, Request, Runner
+
+SECONDS = 60
+
+
+class Lab(ExitStack):
+    def __init__(self, workspace: Workspace | None, image: Path | None):
+        super().__init__()
+        self.image = image
+        self._workspace = workspace
+        self._reference = read_submission(catalog.SOLUTIONS)
+        self._code: dict[str, Submission] = {}
+        self._runners: dict[int, Runner] = {}
+
+    def use(self, *exercises: str) -> None:
+        """Settle whose code runs for each exercise, and say so."""
+        for name in exercises:
+            self._code[name], whose = self._reference, f"the reference {name}, until yours passes"
+            if self._workspace:
+                own = self._workspace.read()
+                if Progress(self._workspace).has_passed(own, catalog.find(name)):
+                    self._code[name], whose = own, f"your {name}"
+            click.echo(f"Using {whose}.")
+        click.echo()
+
+    def call(
+        self,
+        exercise: str,
+        function: str,
+        *arguments: Any,
+        results: int = 1,
+        reference: bool = False,
+    ) -> list[Array]:
+        code = self._reference if reference else self._code[exercise]
+        if id(code) not in self._runners:
+            self._runners[id(code)] = self.enter_context(Job([]).runner())
+        request = Request(function, pickle.dumps(arguments), results)
+        [answer] = self._runners[id(code)].call(code, exercise, [request], Budget(SECONDS))
+        arrays = [result for result in answer.results if isinstance(result, np.ndarray)]
+        if answer.fault or len(arrays) != results:
+            why = one_line(str(answer.fault or "It did not return its usual results."))
+            raise KataError(f"{function} passes its checks, but failed on the demo's input. {why}")
+        return arrays
+
+
+def run(name: str, output: Path, image: Path | None) -> None:
+    figure = Figure(figsize=(7, 4.4), dpi=130, layout="constrained")
+    if output.suffix[1:].lower() not in ("png", "svg", "pdf"):
+        raise KataError(f"Cannot save a picture as '{output}'. Name a .png, .svg or .pdf file.")
+    if image and image.resolve() == output.resolve():
+        raise KataError(f"The picture would overwrite '{image}'. Give --output another name.")
+    with Lab(Workspace.around_here(), image) as lab:
+        import_module(f"graders.practice.demos.{name}").draw(lab, figure)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(output)
+    click.echo(f"\nSaved {output}.")

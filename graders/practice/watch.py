@@ -1,0 +1,132 @@
+"""Regrades on every save, and moves on when an exercise passes."""
+
+import sys
+from dataclasses import dataclass, field
+
+import click
+import watchfiles
+
+from graders import catalog, posix
+from graders.catalog import Exercise
+from graders.engine.api import Job, grade_submission
+from graders.errors import KataError
+from graders.practice import board, reading
+from graders.practice.progress import Progress
+from graders.practice.workspace import Workspace
+from graders.reports import saving, text
+from graders.reports.plain import plain
+from graders.submission.finding import Submission, read_submission
+from graders.submission.runner import Runner
+
+KEYS = "h hint   l lesson   n next   q quit"
+SETTLE_MS = 5
+"""How long the folder must be quiet before a save counts as done."""
+KEY_POLL_MS = 50
+
+
+@dataclass
+class Watch:
+    workspace: Workspace
+    current: Exercise | None
+    submission: Submission = field(default_factory=lambda: Submission([]))
+    screen: str = ""
+    _spare: Runner | None = None
+    _warmed: set[str] = field(default_factory=set)
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(self.workspace)
+
+    def run(self) -> None:
+        # The folder is watched, not the file: an atomic save replaces the file.
+        saves = watchfiles.watch(
+            self.workspace.exercises,
+            step=SETTLE_MS,
+            rust_timeout=KEY_POLL_MS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
+        try:
+            with posix.single_keys():
+                for changes in saves:
+                    if changes or not self.screen:
+                        self.on_save()
+                    elif (key := posix.pressed_key().lower()) == "q":
+                        return
+                    elif key:
+                        self.on_key(key)
+                    else:
+                        self.get_ready()
+        finally:
+            if self._spare:
+                self._spare.stop()
+
+    def on_save(self) -> None:
+        try:
+            before, self.submission = self.submission, self.workspace.read()
+        except KataError as error:
+            self.submission = Submission([])
+            self.show(plain(str(error)))
+            return
+        if self.screen and before.files_hash == self.submission.files_hash:
+            return
+        if before.sources:
+            self.current = self._edited(before) or self.current
+        self.current = self.current or self.progress.next_after(self.submission)
+        self.check()
+
+    def _edited(self, before: Submission) -> Exercise | None:
+        """Follow the learner to whichever exercise they are working on."""
+        exercises = [*filter(None, [self.current]), *catalog.exercises()]
+        old, new = before.matches, self.submission.matches
+        edited = (it for it in exercises if new[it.name].source not in (None, old[it.name].source))
+        return next(edited, None)
+
+    def on_key(self, key: str) -> None:
+        if key == "n":
+            self.current = self.progress.next_after(self.submission, self.current)
+            self.check()
+        elif key == "h" and self.current:
+            count = self.progress.take_hint(self.current)
+            click.echo(reading.hints(self.current, count)[-1])
+        elif key == "l" and self.current:
+            reading.page(reading.lesson(self.current))
+            self.show(self.screen)
+
+    def check(self) -> None:
+        """Grade the current exercise, and go on to the next for as long as they pass."""
+        passed: list[str] = []
+        while self.current:
+            spare, self._spare = self._spare, None
+            report = self.progress.check(self.submission, Job([self.current]), spare)
+            [result] = report.exercises
+            if result.status == "not_started":
+                file = board.file_of(self.submission, self.current)
+                self.show(
+                    *passed, f"Fill in {file} and save it. Its docstring says what is wanted."
+                )
+                return
+            saving.save_inputs(report)
+            if result.status != "passed":
+                self.show(*passed, text.render(report).rstrip())
+                return
+            passed.append(text.summary(result))
+            self.current = self.progress.next_after(self.submission, self.current)
+        self.show(*passed, board.ALL_DONE)
+
+    def show(self, *blocks: str) -> None:
+        self.screen = "\n".join(blocks)
+        if sys.stdout.isatty():
+            click.clear()
+        title = f"{self.current.name}: {self.current.title}" if self.current else "pca-kata"
+        click.echo(f"{self.screen}\n{click.style(f'{title[:44]:<44}{KEYS}', reverse=True)}")
+
+    def get_ready(self) -> None:
+        """While the learner types, do whatever the next verdict will not need their code for."""
+        if self.current is None:
+            return
+        job = Job([self.current])
+        if self.current.name not in self._warmed:
+            self._warmed.add(self.current.name)
+            grade_submission(read_submission(catalog.SOLUTIONS / self.current.file_name), job)
+        self._spare = self._spare or job.runner()

@@ -1,0 +1,71 @@
+"""A workspace is a folder with an exercises/ folder in it."""
+
+import time
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Self
+
+from graders.catalog import Exercise
+from graders.errors import KataError
+from graders.reports.saving import STATE_FOLDER, make_state_folder, write_atomically
+from graders.stubs import stub
+from graders.submission.finding import CODE, Submission, read_submission
+
+NO_WORKSPACE = (
+    "There is no exercises/ folder here or above. "
+    "Change into your clone or workspace, or make one with: kata init my-kata"
+)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @classmethod
+    def around_here(cls) -> Self | None:
+        here = Path.cwd()
+        found = (cls(folder) for folder in [here, *here.parents])
+        return next((workspace for workspace in found if workspace._exists()), None)
+
+    @classmethod
+    def required(cls) -> Self:
+        if workspace := cls.around_here():
+            return workspace
+        raise KataError(NO_WORKSPACE)
+
+    @property
+    def exercises(self) -> Path:
+        return self.root / "exercises"
+
+    @property
+    def state(self) -> Path:
+        return self.root / STATE_FOLDER
+
+    def _exists(self) -> bool:
+        """Some other course's exercises/ folder is not ours."""
+        return self.exercises.is_dir() and (self._has_code() or not any(self.exercises.iterdir()))
+
+    def _has_code(self) -> bool:
+        return any(file.suffix.lower() in CODE for file in self.exercises.rglob("*"))
+
+    def read(self) -> Submission:
+        if not self._has_code():
+            return Submission([])
+        submission = read_submission(self.exercises)
+        return replace(submission, base="exercises" / submission.base)
+
+    def reset(self, exercise: Exercise) -> Path | None:
+        """Put a fresh stub in place, and return the backup if there was work to keep."""
+        file, fresh = self.exercises / exercise.file_name, stub(exercise).encode()
+        work = file.read_bytes() if file.exists() else fresh
+        backup = None if work == fresh else self._back_up(exercise, work)
+        write_atomically(file, fresh)
+        return backup
+
+    def _back_up(self, exercise: Exercise, work: bytes) -> Path:
+        folder, day = make_state_folder(self.root) / "backups", time.strftime("%Y-%m-%d")
+        paths = (folder / f"{exercise.name}-{day}-{number}.py" for number in count(1))
+        backup = next(path for path in paths if not path.exists())
+        write_atomically(backup, work)
+        return backup
