@@ -1,0 +1,1 @@
+"""Grading a class: LMS downloads, batches, gradebooks and Gradescope."""

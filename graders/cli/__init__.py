@@ -1,0 +1,68 @@
+"""The kata command. Its modules import what a command needs only when that command runs."""
+
+import io
+import os
+import signal
+import sys
+
+import click
+
+from graders.cli import classroom, grading, practice
+from graders.errors import GraderError, KataError
+from graders.reports.plain import inert_in_logs, plain
+from graders.version import VERSION
+
+INTERRUPTED = 130
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="pca-kata")
+@click.pass_context
+def kata(context: click.Context) -> None:
+    """Learn PCA and the SVD by writing them in NumPy.
+
+    With no command, shows your progress and the next step.
+    """
+    if os.environ.get("NO_COLOR"):
+        context.color = False
+    if context.invoked_subcommand is None:
+        practice.show_board()
+
+
+for command in (*grading.COMMANDS, *practice.COMMANDS, *classroom.COMMANDS):
+    kata.add_command(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # printing never raises
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are stopped
+    # Threads only slow the small matrices here, and take time to start.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    sys.exit(_run())
+
+
+def _run() -> int:
+    try:
+        return kata.main(prog_name="kata", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except KataError as error:
+        return _complain(error)
+    except OSError as error:
+        place = f"'{error.filename2 or error.filename}': " if error.filename else ""
+        return _complain(KataError(f"{place}{error.strerror or error}."))
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        return _complain(
+            GraderError(f"This is a fault of pca-kata ({cause}). Try reinstalling it.")
+        )
+
+
+def _complain(error: KataError) -> int:
+    click.echo(inert_in_logs(f"Error: {plain(str(error))}"), err=True)
+    return error.exit_status
