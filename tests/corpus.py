@@ -36,7 +36,9 @@ class Sample:
         with tempfile.TemporaryDirectory() as folder:
             for name, code in {f"{self.exercise}.py": self.code, **self.files}.items():
                 Path(folder, name).write_text(code, encoding="utf-8")
-            report = graders.grade(folder, exercises=[self.exercise], seed=seed, isolation="process")
+            report = graders.grade(
+                folder, exercises=[self.exercise], seed=seed, isolation="process"
+            )
         return report.exercises[0]
 
 

@@ -1,5 +1,6 @@
 """The kata command. Its modules import what a command needs only when that command runs."""
 
+import gc
 import io
 import os
 import signal
@@ -40,7 +41,11 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are stopped
     # Threads only slow the small matrices here, and take time to start.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    sys.exit(_run())
+    # Loading libraries makes many objects and little garbage, and at exit none needs collecting.
+    gc.set_threshold(200_000)
+    status = _run()
+    gc.freeze()
+    sys.exit(status)
 
 
 def _run() -> int:

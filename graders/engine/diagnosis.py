@@ -1,6 +1,6 @@
 """Which named mistakes the failed calls confirm."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import groupby, islice
@@ -29,18 +29,15 @@ class Finding:
 
 
 def diagnose(examination: Examination) -> list[Finding]:
-    """At most one finding for each broken check, the root cause first."""
+    """The root cause, followed by any other mistake that caps the score."""
     mistakes = import_module(f"graders.mistakes.{examination.exercise.name}").MISTAKES
     unexplained = {check.name: check for check in examination.broken}
-    lineups: dict[str, list[list[Suspect[Any]]]] = {}
     findings: list[Finding] = []
     for mistake in mistakes:
-        if findings and not mistake.cap:  # past the root cause, only a cap can still matter
+        if findings and not mistake.cap:
             continue
         for check in _explained_by(mistake, unexplained):
-            if check.name not in lineups:
-                lineups[check.name] = _line_up(examination, check)
-            if mismatch := _confirmed(mistake, lineups[check.name]):
+            if mismatch := _confirmed(mistake, _line_up(examination, check)):
                 findings.append(Finding(mistake, check, mismatch))
                 del unexplained[check.name]
                 if not mistake.explains:  # a slip in every value needs no second explanation
@@ -57,27 +54,30 @@ def _explained_by(mistake: Mistake, checks: dict[str, Check]) -> Iterator[Check]
             yield checks[name]
 
 
-def _line_up(examination: Examination, check: Check) -> list[list[Suspect[Any]]]:
+def _line_up(examination: Examination, check: Check) -> Iterator[Iterator[Suspect[Any]]]:
     """The failed calls in groups, from the most telling inputs to the least."""
-    mismatches = [
-        mismatch
-        for mismatch in examination.mismatches(check)
-        if check.kind == "shape" or not isinstance(mismatch, Unreadable)
-    ]
-    return [
-        [Suspect(mismatch, mismatches, examination.probes) for mismatch in group]
-        for _, group in groupby(sorted(mismatches, key=_ambiguity), key=_ambiguity)
-    ]
+
+    def failures(role: Role | None = None) -> list[Mismatch]:
+        mismatches = examination.mismatches(check, role)
+        return [it for it in mismatches if check.kind == "shape" or not isinstance(it, Unreadable)]
+
+    def suspects(mismatches: Iterable[Mismatch]) -> Iterator[Suspect[Any]]:
+        return (Suspect(mismatch, failures, examination.probes) for mismatch in mismatches)
+
+    yield suspects(failures(Role.PROBE))  # these usually decide, which saves judging the rest
+    others = [it for it in failures() if it.call.case.role is not Role.PROBE]
+    for _, group in groupby(sorted(others, key=_ambiguity), key=_ambiguity):
+        yield suspects(group)
 
 
-def _ambiguity(mismatch: Mismatch) -> tuple[bool, ...]:
-    """On a tiny or degenerate input, several mistakes give the same numbers."""
+def _ambiguity(mismatch: Mismatch) -> tuple[bool, bool]:
+    """On a degenerate or tiny input, several mistakes give the same numbers."""
     case = mismatch.call.case
     traits = {*case.traits, *case.given.shape_traits()}
-    return case.role is not Role.PROBE, bool(traits & DEGENERATE), bool(traits & CRAMPED)
+    return bool(traits & DEGENERATE), bool(traits & CRAMPED)
 
 
-def _confirmed(mistake: Mistake, lineup: list[list[Suspect[Any]]]) -> Mismatch | None:
+def _confirmed(mistake: Mistake, lineup: Iterable[Iterator[Suspect[Any]]]) -> Mismatch | None:
     """The most telling calls that can speak decide, by majority."""
     for suspects in lineup:
         votes = ((_vote(mistake, suspect), suspect) for suspect in suspects)

@@ -21,17 +21,21 @@ MOST_ROWS = 3
 INPUTS_FOLDER = f"{STATE_FOLDER}/inputs"
 
 
-def size_of(case: Case) -> tuple[int, int]:
-    """For choosing among failures: fewer numbers first, then fewer characters."""
-    entries = sum(map(_entries, case.given.arguments.values()))
-    return entries, len(_call(case, _literal)) if entries <= MOST_ENTRIES else 0
+def size_of(case: Case) -> tuple[int, int, int]:
+    """For choosing among failures: fewer numbers, then fewer characters, then lower digits."""
+    text = _call(case, _literal) if count_entries(case) <= MOST_ENTRIES else ""
+    return count_entries(case), len(text), sum(int(digit) for digit in re.findall(r"\d", text))
+
+
+def count_entries(case: Case) -> int:
+    return sum(map(_entries, case.given.arguments.values()))
 
 
 def call_text(case: Case) -> tuple[str, dict[str, bytes]]:
     """The call, and the files that it loads if its arguments are too large to spell out."""
     if case.code:
         return _wrap(f"{case.given.function}({case.code})"), {}
-    if size_of(case)[0] <= MOST_ENTRIES:
+    if count_entries(case) <= MOST_ENTRIES:
         text = _wrap(_call(case, _literal))
         if text.count("\n") < MOST_CALL_LINES:
             return text, {}

@@ -33,7 +33,7 @@ class Examination:
     """By check name. None is a pass."""
     error: BaseException | None = None
     """A fault of ours."""
-    _mismatches: dict[str, list[Mismatch]] = field(default_factory=dict)
+    _mismatches: dict[tuple[str, Role | None], list[Mismatch]] = field(default_factory=dict)
 
     @property
     def checks(self) -> list[Check]:
@@ -125,10 +125,12 @@ class Examination:
         """The required checks that did not pass."""
         return [check for check in self.checks if not check.stretch and self.judge(check)]
 
-    def mismatches(self, check: Check) -> list[Mismatch]:
+    def mismatches(self, check: Check, role: Role | None = None) -> list[Mismatch]:
         """Every call that breaks a check, where the verdict needed only the first."""
-        if check.name not in self._mismatches:
-            groups = [[call] for call in self.calls_for(check)]
-            found = [self.judge(check)] if check.together else map(check.mismatch, groups)
-            self._mismatches[check.name] = [mismatch for mismatch in found if mismatch]
-        return self._mismatches[check.name]
+        if (key := (check.name, role)) not in self._mismatches:
+            groups = [[call] for call in self.calls_for(check) if role in (None, call.case.role)]
+            found = (
+                [self.judge(check)] if check.together and groups else map(check.mismatch, groups)
+            )
+            self._mismatches[key] = [mismatch for mismatch in found if mismatch]
+        return self._mismatches[key]

@@ -4,6 +4,7 @@ Only small integers and short lists are drawn. Hypothesis mixes literals from lo
 anything larger, so one seed would give different inputs in a checkout and from a wheel.
 """
 
+import gc
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -25,7 +26,7 @@ os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", platformdirs.user_cache_di
 
 RECIPES = 40
 SHAPES = sorted(((n, d) for n in range(2, 6) for d in range(1, 5)), key=lambda s: (s[0] * s[1], s))
-MOST_TRIES = 30
+MOST_TRIES = 16
 
 
 class _Enough(BaseException):
@@ -60,7 +61,12 @@ def draw_recipes(seed: int) -> list[Recipe]:
     def draw(example: Sequence[tuple[int, int, int, int, int]]) -> None:
         drawn[:] = [Recipe(*numbers) for numbers in example]
 
-    draw()
+    # Hypothesis starts with a full garbage collection, which is quick if there is nothing to see.
+    gc.freeze()
+    try:
+        draw()
+    finally:
+        gc.unfreeze()
     return drawn
 
 

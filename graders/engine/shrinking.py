@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from graders.engine import exploration
-from graders.engine.display import size_of
+from graders.engine.display import count_entries, size_of
 from graders.engine.examination import Examination
 from graders.engine.rubric import Check
 from graders.numerics import tables
@@ -33,9 +33,9 @@ def smallest(examination: Examination, check: Check, failure: Mismatch) -> Misma
         return failure
     alike = [other for other in examination.mismatches(check) if other.symptom == failure.symptom]
     if failure.as_digits and (crafted := _near_singular(alike, failure)):
-        return min(crafted, key=_size)
-    best = min(alike, key=_size)
-    entries, _ = _size(best)
+        return _least(crafted)
+    best = _least(alike)
+    entries = count_entries(best.call.case)
     if entries <= SMALLEST:
         return best
     # Only a trait that every failure has can be what the fault needs.
@@ -53,7 +53,7 @@ def smallest(examination: Examination, check: Check, failure: Mismatch) -> Misma
         found = check.mismatch(examination.ask([case], budget))
         if found is None or found.symptom != failure.symptom:
             return False
-        best = min(best, found, key=_size)
+        best = _least([best, found])
         return True
 
     exploration.search(fails, entries, examination.seed)
@@ -67,5 +67,7 @@ def _near_singular(alike: list[Mismatch], failure: Mismatch) -> list[Mismatch]:
     return [other for other in alike if "near-singular" in other.call.case.traits]
 
 
-def _size(mismatch: Mismatch) -> tuple[int, int]:
-    return size_of(mismatch.call.case)
+def _least(failures: list[Mismatch]) -> Mismatch:
+    fewest = min(count_entries(failure.call.case) for failure in failures)
+    shortlist = [failure for failure in failures if count_entries(failure.call.case) == fewest]
+    return min(shortlist, key=lambda failure: size_of(failure.call.case))

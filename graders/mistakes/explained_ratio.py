@@ -64,7 +64,21 @@ def one_count_off(call: Suspect[Needed]) -> bool:
 
     if any(map(miss, call.probes)):
         return abs(miss(call)) == 1 and all(miss(probe) == miss(call) for probe in call.probes)
-    return _fails_only_at_boundaries(call) and miss(call) >= 1
+    # Counting zeros even where the arithmetic is exact is a shortcut for target = 1, not a slip.
+    counts_zeros = all(not other.given.singular_values[-1] for other in call.failures) and any(
+        "exact-hit" in other.case.traits for other in call.failures
+    )
+    return _fails_only_at_boundaries(call) and miss(call) >= 1 and not counts_zeros
+
+
+@mistake("off-by-one", one_count_off.sentence, "shapes")
+def runs_off_the_end(call: Suspect[Needed]) -> bool:
+    """A search that finds nothing, just where the answer is the last candidate."""
+    needs_all = (
+        other.given.target == 1 or len(other.given.singular_values) in other.given.band
+        for other in call.failures
+    )
+    return "returned None" in call.mismatch.complaint and all(needs_all)
 
 
 def _fails_only_at_boundaries(call: Suspect[Needed], *or_on: str) -> bool:
@@ -122,4 +136,5 @@ MISTAKES = [
     compares_rounded_shares,
     never_reaches_a_tiny_total,
     one_count_off,
+    runs_off_the_end,
 ]

@@ -17,13 +17,19 @@ EXPLAINED = 1e-3
 class Suspect(Call[P], Generic[P]):
     """A call that broke a claim, up for questioning."""
 
-    def __init__(self, mismatch: Mismatch, failures: list[Mismatch], probes: list[Call[Any]]):
+    def __init__(
+        self, mismatch: Mismatch, failures: Callable[[], list[Mismatch]], probes: list[Call[Any]]
+    ):
         super().__init__(mismatch.call.case, mismatch.call.answer)
         self.mismatch = mismatch
         self.subject = mismatch.subject
-        self.failures = [failure.call for failure in failures]
-        """Every call that broke this claim."""
         self.probes = [probe for probe in probes if type(probe.given) is type(self.given)]
+        self._failures = failures
+
+    @property
+    def failures(self) -> list[Call[Any]]:
+        """Every call that broke the same claim."""
+        return [failure.call for failure in self._failures()]
 
     def fails_only_on(self, *traits: str) -> bool:
         return all(set(traits) & set(call.case.traits) for call in self.failures)

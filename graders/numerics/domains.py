@@ -20,6 +20,7 @@ EDGES = [(2, 1, 1), (2, 2, 2), (2, 5, 1), (9, 1, 1), (9, 4, 1), (4, 7, 4), (9, 2
 # Small enough to work by hand, and so the first choice for showing a failure.
 SMALL = [
     [[0], [1]],
+    [[0, 1], [1, 0]],
     [[0, 0], [1, 2]],
     [[0, 0], [0, 1], [3, 1]],
     [[0, 0, 1], [1, 2, 3]],
@@ -41,7 +42,8 @@ class Domain:
         """The same on every seed, so that no verdict rests on chance."""
         rng = np.random.default_rng(0)
         found = [self._table(rng, *probe, role=Role.PROBE) for probe in PROBES]
-        found += [Table(np.array(rows, float), min(np.shape(rows))) for rows in SMALL]
+        for X in (np.array(rows, float) for rows in SMALL):
+            found += [Table(X, k) for k in sorted({1, min(X.shape)})]
         found += [self._table(rng, *edge) for edge in EDGES]
         for spectrum in list(self.spectra)[1:]:
             found += [self._table(rng, *size, spectrum) for size in [(14, 7, 7), (6, 8, 3)]]

@@ -51,4 +51,4 @@ def correct_digits(values: Array, truth: Array) -> Array:
     """Leading decimal digits that agree, from 0 to 16."""
     with np.errstate(all="ignore"):
         digits = -np.log10(np.abs(values - truth) / np.abs(truth))
-    return np.where(values == truth, 16, np.clip(np.nan_to_num(digits), 0, 16))
+    return np.where(values == truth, 16, np.clip(np.nan_to_num(digits), 0, 16) + 0)

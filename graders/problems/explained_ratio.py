@@ -81,6 +81,7 @@ class Needed(Problem):
         near = 5 * tolerances.COUNT_BAND
         for target in (0.25, 0.5, 0.75):
             yield Case(cls(np.ones(4), target), ("exact-hit",))
+        yield Case(cls(np.array([1.0, 1, 1, 1, 0, 0]), 1.0), ("exact-hit", "target = 1"))
         for target in (0.5 - near, 0.5 + near, 1e-12):
             yield Case(cls(np.ones(4), target), ("near-miss",))
         for target in (1.0, 1 - near, 0.999):

@@ -128,6 +128,8 @@ class Process:
 
     def _finish(self, thread: threading.Thread, exchange: Exchange, seconds: float) -> Exchange:
         deadline = time.monotonic() + seconds
+        if exchange.first > 1 and not self._sandboxed:
+            import psutil  # noqa: F401 - stop() will need it, and there is time to load it now
         while thread.is_alive():
             thread.join(max(0, min(PATROL_SECONDS, deadline - time.monotonic())))
             if not thread.is_alive():

@@ -26,7 +26,13 @@ def draw(lab: Lab, figure: Figure) -> None:
     axes.plot(*np.outer([0, 11], raw).T, "--", c="C1", lw=2, label="uncentred: towards the mean")
     for name, point in [("origin", np.zeros(2)), ("mean", mean)]:
         axes.plot(*point, "ko")
-        axes.annotate(name, (point[0], point[1]), xytext=(10, -3), textcoords="offset points")
+        axes.annotate(
+            name,
+            (point[0], point[1]),
+            xytext=(48, -3),
+            textcoords="offset points",
+            arrowprops={"arrowstyle": "-"},
+        )
     axes.set(
         title="Forget to centre, and you find the mean", xlabel="feature 1", ylabel="feature 2"
     )

@@ -22,10 +22,8 @@ def draw(lab: Lab, figure: Figure) -> None:
     sign, raw_sign = np.sign(weights[1]), np.sign(Vt[0, 1])
     for feature, weight, raw in zip(FEATURES, sign * weights, raw_sign * Vt[0], strict=True):
         click.echo(f"  {feature:<18} {weight:+12.2f} {raw:+7.2f}")
-    click.echo(
-        "\nStandardized, all four habits count. Raw, the first component is just order value,"
-    )
-    click.echo("because its numbers are the largest. PCA never saw the groups.")
+    click.echo("\nStandardized, all four habits count. Raw, the first component is just order")
+    click.echo("value, because its numbers are the largest. PCA never saw the groups.")
 
     figure.set_size_inches(10, 6)
     (left, right), (left_bars, right_bars) = figure.subplots(2, 2, height_ratios=[3, 1.2])
@@ -40,7 +38,7 @@ def draw(lab: Lab, figure: Figure) -> None:
         bars.bar(FEATURES, first, color="0.5")
         bars.axhline(0, c="k", lw=0.6)
         bars.set(ylabel="weight in\ncomponent 1", ylim=(-1.05, 1.05))
-    left.legend(loc="upper center")
+    figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=2)
 
 
 def _customers(rng: np.random.Generator) -> tuple[Array, Array]:
