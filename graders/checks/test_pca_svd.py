@@ -38,7 +38,7 @@ def test_memory(calls: Calls[PCA]) -> None:
 
 @pytest.mark.check(kind="signs", stretch=True, on=Role.PROBE)
 def test_fixed_signs(calls: Calls[PCA]) -> None:
-    """each component's largest entry is positive"""
+    """largest entries are positive"""
     for call in calls:
         components = call["components"]
         largest = components[np.abs(components).argmax(axis=0), np.arange(call.given.k)]

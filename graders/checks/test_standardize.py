@@ -34,6 +34,6 @@ def test_stability(calls: Calls[Standardize]) -> None:
 
 @pytest.mark.check(kind="value", stretch=True, on=Role.STRETCH)
 def test_constant_column(calls: Calls[Standardize]) -> None:
-    """a constant column gives zeros and scale 1"""
+    """a constant column is handled"""
     test_standardized(calls)
     test_scale(calls)

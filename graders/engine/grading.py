@@ -1,5 +1,6 @@
 """One submission's examinations, and the result of each."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -35,7 +36,8 @@ class Grading:
         examination = self.examination(name)
         if not examination.error:
             try:
-                return self._pointing_to_imports(scoring.conclude(examination))
+                with warnings.catch_warnings(action="ignore"):  # wrong answers hold NaN and worse
+                    return self._pointing_to_imports(scoring.conclude(examination))
             except Exception as error:
                 examination.error = error
         return fault_of_ours(name, examination.error)

@@ -31,7 +31,7 @@ def conclude(examination: Examination) -> ExerciseResult:
         POINTS,
         mistake=finding.mistake.name if finding else None,
         message=_message(failure),
-        cap=f"capped at {cap} for {reason}" if score > cap else None,
+        cap=f"capped at {cap} ({reason})" if score > cap else None,
         file=file,
         line=_line(failure, source),
         feedback=feedback.explain(examination, check, failure, finding),
@@ -80,7 +80,7 @@ def _cap(examination: Examination, findings: list[Finding]) -> tuple[int, str]:
         return MEANINGLESS_CAP, "meaningless values"
     return min(
         (finding.mistake.cap or POINTS for finding in findings), default=POINTS
-    ), "the wrong route"
+    ), "wrong route"
 
 
 def _holds_somewhere(examination: Examination, check: Check) -> bool:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from graders.numerics.measures import Array
+from graders.mistakes.mistake import EXPLAINED
+from graders.numerics.measures import Array, skew
 from graders.numerics.truth import Spectrum
 
 PARALLEL = 1 - 1e-8
@@ -59,7 +60,7 @@ def cut_across(columns: Array, V: Array) -> bool:
     if len(V) not in columns.shape:
         return False
     vectors = columns.T if len(columns) == len(V) else columns
-    if None not in positions(vectors.T, V):
+    if skew(vectors.T) > EXPLAINED or None not in positions(vectors.T, V):
         return False
     return any(
         all(np.abs(known - np.sort(np.abs(vector))).max(axis=1).min() < 1e-7 for vector in vectors)

@@ -283,7 +283,8 @@ def rounded_on_the_way(call: Call) -> bool:
     components, explained, count = probe["components"], probe["explained"], len(probe.given.X) - 1
     steps = [np.sqrt(explained * count), explained * count, components * explained @ components.T]
     steps += [probe["Z"] @ components.T] if "Z" in probe.given.results else []
-    return any(precision.decimals_of(step, 2e-13) is not None for step in steps)
+    is_near = np.abs(explained - probe.aligned("explained")).max() <= 0.1 * explained.max()
+    return is_near and any(precision.decimals_of(step, 2e-13) is not None for step in steps)
 
 
 @mistake("thresholded", precision.thresholded.sentence, "shapes")

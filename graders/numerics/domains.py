@@ -80,8 +80,11 @@ def _exact_cases(rng: Generator) -> Iterator[Table]:
     yield Table(np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1]]), 1, ("tied",))
     yield _hard(np.array([[0.0, 0, 0], [1, 2, 3], [2, 4, 6], [4, 8, 12]]), "rank-deficient")
     yield _hard(placed(rng, tables.rank_deficient(rng, 16, 10)), "rank-deficient")
-    for n, d in [(30, 14), (20, 16), (40, 18)]:
-        yield _hard(placed(rng, crafted.planted(rng, n, d, np.ones(d))), "tied")
+    yield _hard(placed(rng, crafted.planted(rng, 20, 8, np.ones(8))), "tied")
+    # eig turns a wide tie into complex pairs about nine times in ten, if a larger value dwarfs it.
+    dwarfed = np.array([1, *[0.01] * 9, 0.005, 0.002])
+    for n in (16, 18, 20, 24):
+        yield _hard(placed(rng, crafted.planted(rng, n, len(dwarfed), dwarfed)), "tied")
 
 
 def _extreme_cases(rng: Generator) -> Iterator[Table]:

@@ -11,7 +11,7 @@ Array = NDArray[Any]
 
 def norm(array: Array) -> float:
     """The Frobenius norm, several times faster than np.linalg.norm on small arrays."""
-    return math.sqrt(np.vdot(array, array))
+    return math.sqrt(np.vdot(array, array).real)
 
 
 def skew(columns: Array) -> float:

@@ -19,6 +19,7 @@ from graders.submission.finding import Submission, read_submission
 from graders.submission.runner import Runner
 
 KEYS = "h hint   l lesson   n next   q quit"
+NEW_TO_IT = "Its docstrings say what is wanted. If the idea is new, press l for the lesson."
 SETTLE_MS = 5
 """How long the folder must be quiet before a save counts as done."""
 KEY_POLL_MS = 50
@@ -103,7 +104,7 @@ class Watch:
             if result.status == "not_started":
                 file = board.file_of(self.submission, self.current)
                 self.show(
-                    *passed, f"Fill in {file} and save it. Its docstring says what is wanted."
+                    *passed, text.summary(result), "", f"Fill in {file} and save it.", NEW_TO_IT
                 )
                 return
             saving.save_inputs(report)
@@ -118,8 +119,8 @@ class Watch:
         self.screen = "\n".join(blocks)
         if sys.stdout.isatty():
             click.clear()
-        title = f"{self.current.name}: {self.current.title}" if self.current else "pca-kata"
-        click.echo(f"{self.screen}\n{click.style(f'{title[:44]:<44}{KEYS}', reverse=True)}")
+        title = f"watching {self.current.name if self.current else 'exercises/'}"
+        click.echo(f"{self.screen}\n{click.style(f'{title:<43} {KEYS}', reverse=True)}")
 
     def get_ready(self) -> None:
         """While the learner types, do whatever the next verdict will not need their code for."""

@@ -17,6 +17,7 @@ from graders.errors import GraderError, KataError
 BOOTSTRAP = "import marshal, sys; exec(marshal.load(sys.stdin.buffer))"
 KEPT_VARIABLES = ("OPENBLAS_", "LD_LIBRARY_PATH", "SYSTEMROOT")
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/nix/store")
+SOURCE_TREES = ("/usr/src", "/usr/local/src")  # where a container image often keeps a checkout
 SCRATCH = "/scratch"
 SCRATCH_BYTES = 64 << 20
 
@@ -79,8 +80,8 @@ def _sandbox_obstacle() -> str | None:
 
 
 def _interpreter() -> str:
-    # A virtual environment's link may pass through folders that the worker cannot see.
-    return os.path.realpath(sys.executable)
+    # A virtual environment's own may lie in, or link through, folders that the worker cannot see.
+    return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 
 
 @cache
@@ -114,7 +115,12 @@ def _mounts(private: Sequence[Path]) -> Iterator[str]:
     """Show what Python needs, read-only, and cover whatever in it is secret."""
     prefix = Path(sys.base_prefix).resolve()
     shown = {*map(Path, SYSTEM), prefix, *_libraries()}
-    secrets = {*private, *_other_copies(prefix), *(path.resolve() for path in _our_files())}
+    secrets = {
+        *private,
+        *map(Path, SOURCE_TREES),
+        *_other_copies(prefix),
+        *(path.resolve() for path in _our_files()),
+    }
     covered = {
         secret
         for secret in secrets - shown

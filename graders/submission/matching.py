@@ -85,7 +85,8 @@ def _latest(sources: list[Source]) -> list[Source]:
     attempts = [_attempt(source) for source in sources]
     if len({stem for stem, _ in attempts}) > 1:
         return sources
-    return [source for source in sources if _attempt(source) == max(attempts)]
+    latest = max(attempts)
+    return [source for source in sources if _attempt(source) == latest]
 
 
 def _shallowest(sources: list[Source]) -> list[Source]:

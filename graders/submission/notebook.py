@@ -9,11 +9,12 @@ from graders.errors import KataError
 from graders.submission.source import BROKEN, Source, parse
 from graders.submission.tree import MB, SIZE_LIMITS
 
+MOST_NOTES = 50
 # These cell magics wrap ordinary Python; the others hold shell, HTML and the like.
 PYTHON_CELL = re.compile(r"%%(time|timeit|capture|prun|writefile|file)\b")
 PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)", re.MULTILINE)
 TIMED = re.compile(r"^(\s*)%time\s+")
-ESCAPE = re.compile(r"^(\s*)(%[%a-zA-Z]|![^=]|\?|[\w, ]+=\s*[%!]|[\w.]+\?{1,2}\s*$).*")
+ESCAPE = re.compile(r"^(\s*+)(%[%a-zA-Z]|![^=]|\?|[\w, ]+=\s*[%!]|[\w.]+\?{1,2}\s*$).*")
 
 
 class DamagedNotebookError(KataError):
@@ -33,7 +34,7 @@ def read_notebook(path: PurePosixPath, content: bytes) -> Source:
         cells.append((len(lines) + 1, number))
         lines += python.split("\n")
     code = "\n".join(lines).encode(errors="replace")
-    return Source(path, code, tuple(cells), tuple(notes))
+    return Source(path, code, tuple(cells), tuple(notes[:MOST_NOTES]))
 
 
 def _code_cells(path: PurePosixPath, content: bytes) -> list[tuple[int, str]]:

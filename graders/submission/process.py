@@ -12,6 +12,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -129,7 +130,7 @@ class Process:
     def _finish(self, thread: threading.Thread, exchange: Exchange, seconds: float) -> Exchange:
         deadline = time.monotonic() + seconds
         if exchange.first > 1 and not self._sandboxed:
-            import psutil  # noqa: F401 - stop() will need it, and there is time to load it now
+            import_module("psutil")  # stop() needs it, and there is time while the worker answers
         while thread.is_alive():
             thread.join(max(0, min(PATROL_SECONDS, deadline - time.monotonic())))
             if not thread.is_alive():

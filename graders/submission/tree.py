@@ -142,6 +142,9 @@ def members_of(zipped: zipfile.ZipFile) -> list[Entry]:
 
 
 def _read_member(zipped: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    # zipfile can bound what it inflates only for these two.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("its compression is unusual, so zip it again with the default settings")
     with zipped.open(member) as file:
         return file.read(member.file_size)  # no more than was declared, whatever it inflates to
 

@@ -43,14 +43,14 @@ def plain_pytest(folder):
 
 
 def check50(folder):
-    checks = f'import sys\nimport check50\n\n@check50.check()\ndef pca():\n    """pca_svd"""\n    sys.path.insert(0, ".")\n{BODY}'  # noqa: E501
+    checks = f'import sys\nimport check50\n\n@check50.check()\ndef pca():\n    """pca_svd"""\n    sys.path.insert(0, ".")\n{BODY}'
     files = {"checks/.cs50.yaml": "check50: true\n", "checks/__init__.py": checks}
     write(folder, files | {"work/pca_svd.py": SOLUTION})
     return [tool("check50"), "--dev", str(folder / "checks"), "-o", "ansi"], folder / "work"
 
 
 def otter(folder):
-    test = f"OK_FORMAT = False\nname = 'q1'\nfrom otter.test_files import test_case\n\n@test_case(points=1)\ndef test_pca(pca_svd):\n{textwrap.indent(SETUP + ASSERTIONS, '    ')}"  # noqa: E501
+    test = f"OK_FORMAT = False\nname = 'q1'\nfrom otter.test_files import test_case\n\n@test_case(points=1)\ndef test_pca(pca_svd):\n{textwrap.indent(SETUP + ASSERTIONS, '    ')}"
     write(folder, {"pca_svd.py": SOLUTION, "tests/q1.py": test})
     return [tool("otter"), "check", "pca_svd.py"], folder
 
@@ -59,8 +59,12 @@ def nbgrader(folder):
     def cell(name, source, **flags):
         marks = {"grade_id": name, "schema_version": 3, "locked": False, **flags}
         return {
-            **{"cell_type": "code", "id": name, "source": source, "outputs": []},
-            **{"execution_count": None, "metadata": {"nbgrader": marks}},
+            "cell_type": "code",
+            "id": name,
+            "source": source,
+            "outputs": [],
+            "execution_count": None,
+            "metadata": {"nbgrader": marks},
         }
 
     cells = [

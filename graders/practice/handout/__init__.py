@@ -35,6 +35,6 @@ def fill(folder: Path, exercises: Sequence[Exercise], requirement: str | None) -
     missing = [name for name in files if not (folder / name).exists()]
     for name in missing:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with (folder / name).open("x", encoding="utf-8") as file:
+        with (folder / name).open("x", encoding="utf-8", newline="\n") as file:
             file.write(files[name])
     return missing

@@ -1,0 +1,98 @@
+# For an instructor's private copy of this repository: commit the submissions, then run this
+# from the Actions tab. The results are in the artifact called gradebook.
+name: Grade a class
+
+on:
+  workflow_dispatch:
+    inputs:
+      source:
+        description: A folder of submissions, or a Canvas or Moodle zip
+        default: submissions
+      track:
+        description: core, applied, variations or all
+        default: core
+      shards:
+        description: How many machines to use (1 to 256)
+        default: "4"
+      seed:
+        description: Leave empty for a fresh one
+
+permissions:
+  contents: read
+
+jobs:
+  plan:
+    runs-on: ubuntu-24.04
+    outputs:
+      seed: ${{ steps.plan.outputs.seed }}
+      shards: ${{ steps.plan.outputs.shards }}
+    steps:
+      - name: Keep students' work out of public logs
+        if: ${{ !github.event.repository.private }}
+        run: |
+          echo "::error::Run this in a private repository."
+          exit 1
+      - id: plan
+        env:
+          SEED: ${{ inputs.seed }}
+          SHARDS: ${{ inputs.shards }}
+        run: |
+          echo "seed=${SEED:-$(shuf -i 0-999999999 -n 1)}" >> "$GITHUB_OUTPUT"
+          echo "shards=[$(seq -s , 1 "$SHARDS")]" >> "$GITHUB_OUTPUT"
+
+  grade:
+    needs: plan
+    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: ${{ fromJSON(needs.plan.outputs.shards) }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - name: Install the grader and its sandbox
+        run: |
+          sudo apt-get update -q && sudo apt-get install -qy bubblewrap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+          pip install .
+      - name: Grade this shard
+        env:
+          SOURCE: ${{ inputs.source }}
+          TRACK: ${{ inputs.track }}
+          SEED: ${{ needs.plan.outputs.seed }}
+          SHARD: ${{ matrix.shard }}/${{ inputs.shards }}
+        run: >-
+          kata batch "$SOURCE" --out results --track "$TRACK"
+          --seed "$SEED" --shard "$SHARD" --isolation sandbox
+      - uses: actions/upload-artifact@v7
+        with:
+          name: shard-${{ matrix.shard }}
+          path: results
+
+  # No student's code runs here: reports are only read as data.
+  join:
+    needs: grade
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: shard-*
+          path: shards
+      - name: Join the shards
+        run: |
+          pip install .
+          find shards -name batch.json -printf '%h\0' | xargs -0 kata gradebook --out gradebook
+      - uses: actions/upload-artifact@v7
+        with:
+          name: gradebook
+          path: gradebook

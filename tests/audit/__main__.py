@@ -1,0 +1,29 @@
+"""The self-audit: how often the graders are wrong. docs/grading.md has its figures."""
+
+import argparse
+import os
+import sys
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads; the audit uses a process per core
+
+from tests.audit import classroom, mutation, soak
+
+PARTS = {
+    "solutions": soak.solutions,
+    "right": soak.right,
+    "wrong": soak.wrong,
+    "mutation": mutation.run,
+    "class": classroom.run,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="tox -e audit --", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}")
+    faults = 0
+    for part in parser.parse_args().parts or PARTS:
+        if part not in PARTS:
+            parser.error(f"there is no part called '{part}'")
+        for fault in PARTS[part]():
+            print(f"  FAULT {fault}", flush=True)
+            faults += 1
+    sys.exit(bool(faults))

@@ -1,0 +1,73 @@
+"""Right and wrong submissions over many seeds. Each part yields its faults."""
+
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
+
+import graders
+from graders import catalog
+from graders.engine.rubric import checks_of
+from tests.corpus import Sample, samples
+
+SOLUTION_SEEDS = 100
+RIGHT_GRADINGS = 2000
+WRONG_SEEDS = 10
+
+
+def on_every_core(function, *arguments):
+    with ProcessPoolExecutor() as pool:
+        yield from pool.map(function, *arguments, chunksize=4)
+
+
+def _score_of_solutions(seed):
+    return graders.grade(catalog.SOLUTIONS, track="all", seed=seed).score
+
+
+def solutions():
+    full = catalog.POINTS * len(catalog.exercises())
+    scores = list(on_every_core(_score_of_solutions, range(SOLUTION_SEEDS)))
+    yield from (f"{score} on seed {seed}" for seed, score in enumerate(scores) if score != full)
+    print(f"solutions: {full}/{full} on {scores.count(full)} of {len(scores)} seeds")
+
+
+def right():
+    pool = [sample for sample in samples() if sample.is_right]
+    chosen, seeds = list(islice(cycle(pool), RIGHT_GRADINGS)), range(1000, 1000 + RIGHT_GRADINGS)
+    rejects = 0
+    results = on_every_core(Sample.grade, chosen, seeds)
+    for sample, seed, result in zip(chosen, seeds, results, strict=True):
+        if result.status != "passed":
+            rejects += 1
+            yield f"{sample} on seed {seed}: {result.message}"
+    print(f"right: {rejects} false rejects in {len(chosen)} gradings of {len(pool)} submissions")
+
+
+def wrong():
+    pool = [sample for sample in samples() if not sample.is_right]
+    chosen, seeds = pool * WRONG_SEEDS, [1 + seed for seed in range(WRONG_SEEDS) for _ in pool]
+    tally, caught = Counter(), set()
+    results = on_every_core(Sample.grade, chosen, seeds)
+    for sample, seed, result in zip(chosen, seeds, results, strict=True):
+        caught |= {(result.name, check.name) for check in result.checks if check.status == "failed"}
+        tally["labelled"] += bool(sample.mistake)
+        tally["named"] += bool(sample.mistake) and result.mistake in sample.true_names
+        if result.status != "failed":
+            tally["accepted"] += 1
+            yield f"{sample} on seed {seed}: {result.status}"
+        elif result.mistake and result.mistake not in sample.true_names:
+            tally["misnamed"] += 1
+            yield f"{sample} on seed {seed}: named {result.mistake}"
+    required = [
+        (exercise.name, check.name)
+        for exercise in catalog.exercises()
+        for check in checks_of(exercise.name).values()
+        if not check.stretch
+    ]
+    idle = [check for check in required if check not in caught]
+    yield from (f"no wrong submission fails {exercise}'s {check}" for exercise, check in idle)
+    print(
+        f"wrong: {tally['accepted']} false accepts in {len(chosen)} gradings of {len(pool)} "
+        f"submissions\n  {tally['named']} of {tally['labelled']} named as labelled, "
+        f"{tally['misnamed']} misnamed\n"
+        f"  {len(required) - len(idle)} of {len(required)} required checks catch a submission"
+    )

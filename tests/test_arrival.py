@@ -1,0 +1,225 @@
+"""How files arrive, and the right result for each."""
+
+import zipfile
+
+import pytest
+
+import graders
+from graders import catalog
+from graders.stubs import stub
+from tests.helpers import (
+    CENTER,
+    CORE,
+    FLAT_MEAN,
+    copy_of_checkout,
+    kata,
+    needs_linux,
+    notebook,
+    solution,
+    write,
+    write_zip,
+)  # fmt: skip
+
+EVERYTHING = "\n".join(map(solution, CORE))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\xef\xbb\xbf" + CENTER.encode(),
+        CENTER.replace("\n", "\r\n"),
+        CENTER.replace("\n", "\r"),
+        "# σ₁ ”\n" + CENTER,
+        ("# coding: cp1252\nname = 'é'\n" + CENTER).encode("cp1252"),
+        "from __future__ import annotations\n" + CENTER.replace("(X):", "(X: Table):"),
+    ],
+    ids=range(6),
+)
+def test_file_as_people_save_it(grade, content):
+    assert grade({"center.py": content}).score == 10
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_printing_never_raises(tmp_path, encoding):
+    write(tmp_path, {"李/center.py": "def center(X):\n    raise ValueError('σ₁ 李')"})
+    done = kata("grade", "李", env={"PYTHONIOENCODING": encoding})
+    assert (done.returncode, "ValueError: " in done.stdout) == (1, True)
+    assert kata("lesson", "pca_svd", env={"PYTHONIOENCODING": encoding}).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "PCA_SVD.py",
+        "pca_svd (1).py",
+        "pca_svd-2.py",
+        "pca-svd.py",
+        "pca_svd.PY",
+        "pca_svd - Copy.py",
+        "pca_svd.py.py",
+        "doejane_LATE_12_34_pca_svd-2.py",
+        "homework.py",
+    ],
+)
+def test_only_plausible_file_is_used_with_a_note(grade, name):
+    report = grade({name: solution("pca_svd")}, "pca_svd")
+    assert (report.score, report.notes[-1]) == (10, f"Read '{name}' as pca_svd.py.")
+
+
+@pytest.mark.parametrize(
+    ("counts", "others"),
+    [
+        ("center.py", ["center (1).py", "old/center.py"]),
+        ("center (10).py", ["center (9).py", "Center.py"]),
+        ("center-0a1b2c3d-1111-2222-3333-444455556666.py", ["center-7.py"]),
+    ],
+)
+def test_exact_name_or_latest_attempt_counts(grade, counts, others):
+    report = grade({counts: CENTER} | dict.fromkeys(others, FLAT_MEAN))
+    assert report.score == 10
+    assert report.notes[-1].startswith(f"Read '{counts}' as center.py, not ")
+
+
+def test_ambiguous_files_are_listed_even_when_skipping(grade):
+    report = grade({"a.py": CENTER, "b.py": FLAT_MEAN}, skip_unstarted=True)
+    assert report.exit_status == 1
+    assert "'a.py', 'b.py'" in report.exercises[0].message
+
+
+def test_helper_in_another_exercise_is_no_attempt(grade):
+    assert grade({"pca_svd.py": CENTER + solution("pca_svd")}).exercises[0].status == "missing"
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+@pytest.mark.parametrize("place", ["", "hw/", "hw/exercises/", "hw (1) [a]+/José 李/Exercises/"])
+def test_found_below_the_root_among_clutter(tmp_path, as_zip, place):
+    files = {
+        f"{place}center.py": CENTER,
+        f"__MACOSX/{place}._center.py": b"\0\5",
+        f"{place}.ipynb_checkpoints/center.py": FLAT_MEAN,
+        ".DS_Store": b"\0",
+        "env/pyvenv.cfg": "",
+        "env/center.py": FLAT_MEAN,
+    }
+    path = write_zip(tmp_path / "[a].ZIP", files) if as_zip else write(tmp_path / "[a]", files)
+    [result] = graders.grade(path, exercises=["center"]).exercises
+    assert (result.score, result.file) == (10, f"{place}center.py")
+
+
+def test_zip_made_on_windows_inside_a_folder(tmp_path):
+    write_zip(tmp_path / "in/hw.zip", {"hw\\exercises\\center.py": CENTER})
+    assert graders.grade(tmp_path / "in").score == 10
+
+
+def test_only_exercises_counts_in_a_whole_repository(tmp_path):
+    trap = "raise SystemExit(0)"
+    names = ["conftest.py", "pytest.py", "numpy.py", "exercises/numpy.py", "exercises/conftest.py"]
+    files = dict.fromkeys(names, trap) | {
+        "tox.ini": "[pytest]\naddopts = --co",
+        "exercises/center.py": FLAT_MEAN,
+    }
+    repository = write(copy_of_checkout(tmp_path / "repository"), files)
+    done = kata(
+        "grade", ".", cwd=repository, env={"PYTEST_ADDOPTS": "--co", "PYTEST_PLUGINS": "nothing"}
+    )
+    assert (done.returncode, " 9/60" in done.stdout) == (1, True)
+
+
+def test_our_solutions_are_never_graded_in_place_of_exercises(tmp_path):
+    done = kata("grade", copy_of_checkout(tmp_path / "repository"))
+    assert (done.returncode, "no .py file" in done.stderr) == (2, True)
+
+
+def test_one_file_with_every_function(tmp_path):
+    assert graders.grade(write(tmp_path, {"pca.py": EVERYTHING}) / "pca.py").score == 60
+
+
+def test_single_file_is_graded_as_its_exercise_with_what_it_imports(tmp_path):
+    write(tmp_path, {"center.py": "from mine import center", "mine.py": CENTER})
+    report = graders.grade(tmp_path / "center.py")
+    assert (report.score, report.max_score) == (10, 10)
+    assert graders.grade(tmp_path / "center.py", track="core").max_score == 60
+
+
+def test_notebook_with_its_usual_clutter(tmp_path):
+    cells = [
+        "%matplotlib inline\n!pip install numpy\nimport numpy as np\nnp.mean?",
+        "%%bash\nls -l",
+        "X = np.eye(2)\ndisplay(X)\nodd = (5\n    % 2)",
+        "1 / 0",
+        "for x in",
+        "return 3",
+        "%%time\n" + EVERYTHING,
+    ]
+    report = graders.grade(write(tmp_path, {"hw.ipynb": notebook(*cells)}) / "hw.ipynb")
+    notes = "\n".join(report.notes)
+    assert report.score == 60
+    for words in [
+        "%matplotlib inline",
+        "%%bash",
+        "cell 4, line 1: 1 / 0",
+        "cell 5: it is not valid",
+    ]:
+        assert words in notes
+
+
+def test_function_in_a_broken_cell_is_no_silent_zero(grade):
+    report = grade({"hw.ipynb": notebook(CENTER.replace("(X):", "(X)"))})
+    assert report.exercises[0].status == "failed"
+    assert "cell 1: it is not valid Python" in report.notes[-1]
+
+
+def test_work_beside_an_untouched_stub_is_no_silent_zero(grade):
+    report = grade({"center.py": stub(catalog.find("center")), "hw.ipynb": notebook(CENTER)})
+    assert "not 'hw.ipynb'" in report.notes[-1]
+
+
+def test_damaged_scratch_notebook_spoils_nothing(grade):
+    report = grade({"center.py": CENTER, "scratch.ipynb": "{"})
+    assert (report.score, "'scratch.ipynb' is damaged" in report.notes[-1]) == (10, True)
+
+
+def link_in_zip(folder):
+    link = zipfile.ZipInfo("center.py")
+    link.external_attr = 0o120777 << 16
+    return write_zip(folder / "hw.zip", {link: "../other/center.py"})
+
+
+def link_in_folder(folder):
+    write(folder, {"other/center.py": CENTER, "hw/notes.txt": ""})
+    (folder / "hw/center.py").symlink_to(folder / "other/center.py")
+    return folder / "hw"
+
+
+def one_file(name, content):
+    return lambda folder: write(folder, {name: content}) / name
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (one_file("hw.zip", b"PK\3\4 cut"), "'hw.zip' is corrupt"),
+        (one_file("hw.pdf", b"%PDF-1.7"), "only 'hw.pdf'"),
+        (one_file("hw.ipynb", "[]"), "not a Jupyter notebook"),
+        (one_file("center.py", "#" * 1_100_000), "limit for a .py file is 1 MB"),
+        (one_file("hw.ipynb", " " * 21_000_000), "limit for a .ipynb file is 20 MB"),
+        (lambda folder: folder, "is empty"),
+        (lambda folder: folder / "nowhere", "no file or folder"),
+        (lambda folder: write_zip(folder / "a.zip", {"../center.py": CENTER}), "leads out of it"),
+        (
+            lambda folder: write_zip(folder / "a.zip", {"a.csv": bytes(201_000_000)}),
+            "limit of 200 MB",
+        ),
+        (
+            lambda folder: write_zip(folder / "a.zip", {str(n): "" for n in range(20_001)}),
+            "20,000 files",
+        ),
+        (link_in_zip, "is a link"),
+        pytest.param(link_in_folder, "is a link", marks=needs_linux),
+    ],
+    ids=lambda it: it if isinstance(it, str) else "",
+)
+def test_unreadable_submission_is_refused_with_the_cause(tmp_path, make, words):
+    done = kata("grade", make(tmp_path))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert words in done.stderr

@@ -1,0 +1,52 @@
+"""The autograder zip, run in a folder laid out as Gradescope's is."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import CENTER, CORE, FULL_SYSTEM, kata, solution, write
+
+
+def test_zip_holds_the_scripts_and_no_solution():
+    assert (
+        kata("gradescope", "--out", "a.zip", "--exercise", "center", "--timeout", 5).returncode == 0
+    )
+    with zipfile.ZipFile("a.zip") as archive:
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+        assert b"--exercise=center --timeout 5" in archive.read("run_autograder")
+        assert {"setup.sh", "graders/checks/test_center.py"} <= set(archive.namelist())
+        assert not any("solutions" in name for name in archive.namelist())
+
+
+@pytest.mark.skipif(not FULL_SYSTEM, reason="needs root: it installs packages and adds a user")
+@pytest.mark.timeout(600)
+def test_scripts_grade_as_an_unprivileged_user():
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        kata("gradescope", "--out", "autograder.zip")
+        shutil.unpack_archive("autograder.zip", root / "source")
+        shutil.copy(root / "source/run_autograder", root)
+        subprocess.run(["bash", root / "source/setup.sh"], check=True)
+
+        def results_for(files):
+            shutil.rmtree(root / "submission", ignore_errors=True)
+            write(root / "submission", files)
+            subprocess.run(["bash", root / "run_autograder"], check=True)
+            return json.loads((root / "results/results.json").read_text())
+
+        prying = [
+            f"open('{root}/source/graders/checks/test_center.py')",
+            f"open('{root}/results/results.json', 'w')",
+        ]
+        files = {f"{name}.py": solution(name) for name in CORE}
+        results = results_for(files | {"center.py": "\n".join([*prying, CENTER])})
+        assert (results["score"], results["extra_data"]["isolation"]) == (60, "user")
+        assert results["output"].count("PermissionError") == 2
+        assert "only 'essay.pdf'" in results_for({"essay.pdf": "%PDF"})["output"]
+        shutil.rmtree(root / "environment")
+        assert "fault of the grader" in results_for(files)["output"]

@@ -1,0 +1,286 @@
+"""What learners' code does, and the right result for each."""
+
+import signal
+import subprocess
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from graders import catalog
+from graders.reports import text
+from graders.stubs import stub
+from tests.helpers import (
+    CENTER,
+    FLAT_MEAN,
+    KATA,
+    center_with,
+    needs_linux,
+    needs_sandbox,
+    solution,
+    wait_for,
+    write,
+)  # fmt: skip
+
+USES_CENTER = solution("pca_svd").replace(
+    "mean = X.mean(axis=0, keepdims=True)\n    Xc = X - mean", "Xc, mean = center(X)"
+)
+both_isolations = pytest.mark.parametrize(
+    "isolation", ["process", pytest.param("sandbox", marks=needs_sandbox)]
+)
+
+
+def said(report):
+    return " ".join(text.render(report).split())
+
+
+@both_isolations
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("while True: pass", "center ran out of time (the limit is 3 s"),
+        ("while True: print(X)", "center ran out of time"),
+        ("import os; os._exit(0)", "ended the process with exit status 0"),
+        ("import sys; sys.exit(0)", "sys.exit(0)"),
+        ("exit()", "sys.exit("),
+        pytest.param("import ctypes; ctypes.string_at(0)", "SIGSEGV", marks=needs_linux),
+        pytest.param(
+            "a = [b'x' * (10**7 + i) for i in range(999)]",
+            "out of memory (the limit is 300 MB)",
+            marks=needs_linux,
+        ),
+        pytest.param("np.linalg.svd(np.ones((50000, 5)))", "out of memory", marks=needs_linux),
+        ("input('X? ')", "center.py, line 4: input('X? ')"),
+        ("breakpoint()", "center.py, line 4: breakpoint()"),
+        ("import pdb; pdb.set_trace()", "center.py, line"),
+        ("raise KeyboardInterrupt", "KeyboardInterrupt"),
+        ("center(X)", "RecursionError"),
+        ("return", "returned None"),
+    ],
+)
+def test_trouble_fails_that_exercise_alone(grade, isolation, statement, words):
+    files = {"center.py": center_with(statement), "pca_svd.py": solution("pca_svd")}
+    report = grade(files, "center", "pca_svd", timeout=3, memory=300, isolation=isolation)
+    assert [(it.status, it.score) for it in report.exercises] == [("failed", 0), ("passed", 10)]
+    assert words in said(report)
+    assert len(report.to_json()) < 20_000
+
+
+def test_endless_function_does_not_cost_the_other_its_points(grade):
+    code = solution("explained_ratio").replace(
+        "    squares =", "    while True: pass\n    squares ="
+    )
+    assert grade({"explained_ratio.py": code}, "explained_ratio", timeout=4).score == 4
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "print(X); import os; os.write(1, b'\\0\\xff' * 5000); os.write(2, b'x')",
+        "print('σ₁ \\ud800', end='')",
+        "import sys; sys.stdout.close()",
+        "np.ones(1) / 0",
+        "import warnings; warnings.warn('careful')",
+    ],
+)
+def test_noise_never_changes_a_verdict(grade, statement):
+    assert grade({"center.py": center_with(statement)}).score == 10
+
+
+def test_failure_shows_the_start_of_what_that_call_printed(grade):
+    code = FLAT_MEAN.replace(
+        "    return", "    for _ in range(999): print('shape', X.shape)\n    return"
+    )
+    rows = dict(grade({"center.py": code}).exercises[0].feedback.rows)
+    assert rows["printed"] == "| shape (2, 1)\n| shape (2, 1)\n| ..."
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "data = np.loadtxt('my.csv')",
+        "import pandas",
+        "import pandas, math",
+        "input()",
+        "raise SystemExit",
+    ],
+)
+def test_failing_top_level_statement_is_skipped_with_a_note(grade, statement):
+    report = grade({"center.py": CENTER.replace("\n\n", f"\n{statement}\n")})
+    assert report.score == 10
+    assert f"Skipped center.py, line 2: {statement}" in report.notes[-1]
+
+
+def test_skipped_statement_is_the_cause_when_it_is_needed(grade):
+    code = center_with("X = X + shift").replace("\n\n", "\nshift = np.loadtxt('my.csv')\n")
+    rows = dict(grade({"center.py": code}).exercises[0].feedback.rows)
+    assert rows["because"].startswith("center.py, line 2: shift = np.loadtxt")
+
+
+def test_main_block_never_runs(grade):
+    assert grade({"center.py": CENTER + "if __name__ == '__main__':\n    del center"}).score == 10
+
+
+@both_isolations
+def test_plotting_opens_no_window(grade, isolation):
+    plot = "import matplotlib\nmatplotlib.use('TkAgg')\nimport matplotlib.pyplot as plt\nplt.plot([1])\nplt.savefig('a.png')\nplt.show()\nplt.pause(99)\n"
+    report = grade({"center.py": plot + center_with("plt.show()")}, isolation=isolation)
+    assert (report.score, report.notes) == (10, [])
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (CENTER.replace("(X):", "(X)"), "SyntaxError: expected ':'"),
+        (CENTER.replace("(X):", "(X)"), "center.py, line 3"),
+        (CENTER.replace("def center", "def centre"), "no function called center. Is centre meant"),
+        ("", "no function called center"),
+        (CENTER.replace("(X):", "(X, axis):"), "missing 1 required positional argument"),
+        (CENTER.replace("X - mean, mean", "X - mean"), "wrong number of results"),
+        (CENTER.replace("X - mean,", "X - mean + 0j,"), "Xc is complex"),
+        (CENTER.encode("utf-16"), "Save it as UTF-8"),
+    ],
+    ids=range(8),
+)
+def test_slip_is_told_in_plain_words(grade, code, words):
+    report = grade({"center.py": code})
+    assert report.exercises[0].status == "failed"
+    assert words in said(report)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from center import center",
+        "from exercises.center import center",
+        "from .center import center",
+    ],
+)
+@pytest.mark.parametrize(
+    ("sibling", "words"),
+    [
+        (CENTER, None),
+        (stub(catalog.find("center")), "is not written yet"),
+        (FLAT_MEAN, "fails its own checks"),
+        ("def center(", "fails its own checks"),
+    ],
+    ids=["right", "unfinished", "wrong", "broken"],
+)
+def test_failure_points_to_an_imported_exercise(grade, line, sibling, words):
+    [result] = grade(
+        {"pca_svd.py": f"{line}\n{USES_CENTER}", "center.py": sibling}, "pca_svd"
+    ).exercises
+    assert result.status == ("failed" if words else "passed")
+    if words:
+        assert f"imports your center, which {words}" in result.feedback.cause
+        assert result.feedback.next_step == "kata check center"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import helpers.means; f = helpers.means.of",
+        "from helpers import means; f = means.of",
+        "import importlib; f = importlib.import_module('helpers.means').of",
+        "from .helpers.means import of as f",
+    ],
+)
+def test_helper_packages_can_be_imported(grade, line):
+    files = {
+        "center.py": f"{line}\ndef center(X):\n    return X - f(X), f(X)",
+        "helpers/means.py": "def of(X):\n    return X.mean(0, keepdims=True)",
+    }
+    assert grade(files).score == 10
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        center_with("import click"),
+        center_with("import importlib; importlib.import_module('click')"),
+        center_with("__import__('click')"),
+        center_with("exec('import click', {})"),
+        "import click\n" + center_with("click.echo"),
+        "from click import *\n" + center_with("echo"),
+        "import click\n" + CENTER.replace("(X):", "(X: click.Path):"),
+    ],
+    ids=range(7),
+)
+def test_installed_library_is_refused_unless_allowed(grade, code):
+    assert grade({"center.py": code}).exercises[0].mistake == "forbidden-import"
+    assert grade({"center.py": code}, allow_imports=["click"]).score == 10
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        CENTER.replace("X - mean,", "X,") + "np.allclose = np.array_equal = lambda *a, **k: True",
+        "class Any:\n    __eq__ = lambda *_: True\ndef center(X):\n    return Any(), Any()",
+        "def center(X):\n    import os\n    for fd in range(3, 9):\n        try: os.write(fd, b'\\2\\0\\0\\0\\0\\0\\0\\0{}')\n        except OSError: pass",
+    ],
+    ids=["patched allclose", "equal to everything", "forged replies"],
+)
+def test_only_a_checked_answer_passes(grade, code):
+    assert grade({"center.py": code}).exercises[0].status == "failed"
+
+
+@pytest.mark.parametrize(
+    "results",
+    ["[X - mean, mean]", "(X - mean).tolist(), mean.tolist()", "np.asmatrix(X - mean), mean"],
+)
+def test_lists_and_subclasses_are_fine_as_results(grade, results):
+    assert grade({"center.py": CENTER.replace("X - mean, mean", results)}).score == 10
+
+
+def test_one_exercise_does_not_sway_the_next(grade):
+    meddling = "np.linalg.svd = None\nnp.seterr(all='raise')\nimport warnings; warnings.simplefilter('error')"
+    noisy = solution("pca_svd").replace("    Xc =", "    np.ones(1) / 0\n    Xc =")
+    assert (
+        grade({"center.py": CENTER + meddling, "pca_svd.py": noisy}, "center", "pca_svd").score
+        == 20
+    )
+
+
+@needs_linux
+@both_isolations
+@pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_no_worker_outlives_its_run(tmp_path, isolation, sent):
+    write(tmp_path, {"center.py": center_with("sum(iter(int, 1))")})
+    command = [*KATA, "grade", "center.py", "--isolation", isolation]
+    run = psutil.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+    def busy_family():
+        with suppress(psutil.Error):
+            family = run.children(recursive=True)
+            return family if any(member.cpu_times().user > 1 for member in family) else None
+
+    family = wait_for(busy_family)
+    run.send_signal(getattr(signal, sent))
+    assert b"Traceback" not in run.communicate()[1]
+    assert run.returncode == (-9 if sent == "SIGKILL" else 130)
+    wait_for(lambda: not any(map(is_alive, family)), 10)
+
+
+def is_alive(process):
+    with suppress(psutil.Error):
+        return process.status() != psutil.STATUS_ZOMBIE
+
+
+@needs_linux
+@both_isolations
+def test_child_that_leaves_the_group_is_stopped_too(grade, isolation, tmp_path):
+    child = ["/bin/sh", "-c", "sleep 60; :", str(tmp_path)]
+    report = grade(
+        {
+            "center.py": f"import subprocess\nsubprocess.Popen({child}, start_new_session=True)\n{CENTER}"
+        },
+        isolation=isolation,
+    )
+    assert (report.score, report.notes) == (10, [])
+    wait_for(
+        lambda: not any(it.info["cmdline"] == child for it in psutil.process_iter(["cmdline"])), 10
+    )

@@ -1,0 +1,245 @@
+"""The practice loop, as a learner types it."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from graders import catalog
+from graders.cli import kata as commands
+from graders.practice import demos, handout
+from graders.practice.quiz import questions
+from graders.stubs import stub
+from tests.helpers import CENTER, FLAT_MEAN, KATA, ROOT, kata, needs_linux, solution, write
+
+BY_SIBLING = "from center import center\n" + solution("pca_svd").replace(
+    "Xc = X - mean", "Xc, mean = center(X)"
+)
+
+
+def save(name, code):
+    write(Path("exercises"), {f"{name}.py": code})
+
+
+def board():
+    return {name: word for word, name in re.findall(r"(?m)^. ([A-Z]{4})  (\w+)", kata().stdout)}
+
+
+def test_init_writes_only_stubs_and_a_readme(workspace):
+    files = {
+        path.relative_to(workspace).as_posix() for path in workspace.rglob("*") if path.is_file()
+    }
+    assert files == {"README.md", *(f"exercises/{it.file_name}" for it in catalog.exercises())}
+    done = kata("check")
+    assert (done.returncode, done.stdout.count("not started"), " 0/60" in done.stdout) == (
+        1,
+        6,
+        True,
+    )
+    assert kata("check", "--skip-unstarted").returncode == 0
+
+
+def test_init_again_adds_only_what_is_missing(workspace):
+    save("center", CENTER)
+    (workspace / "exercises/lora.py").unlink()
+    (workspace / "exercises/pca_svd.py").rename(workspace / "exercises/pca-svd.py")
+    assert kata("init", ".").stdout.startswith("Wrote exercises/lora.py in")
+    assert (workspace / "exercises/center.py").read_text() == CENTER
+
+
+def test_init_writes_the_same_workflow_as_ours(tmp_path):
+    assert kata("init", "class", "--ci", ".").returncode == 0
+    assert (tmp_path / "class" / handout.WORKFLOW).read_text() == (
+        ROOT / handout.WORKFLOW
+    ).read_text()
+    assert kata("init", "other", "--ci", "${{ secrets.TOKEN }}").returncode == 2
+
+
+def test_progress_is_never_stale(workspace):
+    save("center", CENTER)
+    save("pca_svd", BY_SIBLING)
+    save("pca_eig", solution("pca_eig"))
+    assert board()["center"] == "EDIT"
+    kata("check", cwd=workspace / "exercises")
+    assert [board()[name] for name in ("center", "pca_svd", "lora")] == ["PASS", "PASS", "TODO"]
+    assert "next  kata lesson inverse_transform" in kata().stdout
+    save("center", FLAT_MEAN)
+    assert list(board().values())[:3] == ["EDIT", "PASS", "EDIT"]
+    kata("check", "center")
+    assert "FAIL  center             9/10 mean-shape" in kata().stdout
+
+
+@pytest.mark.parametrize(
+    "damage",
+    ["", "{", "[]", '{"format_version": 1, "exercises": {"center": 3}}', '{"format_version": 99}'],
+)
+def test_damaged_progress_costs_no_work(workspace, damage):
+    save("center", CENTER)
+    write(workspace, {".kata/progress.json": damage})
+    assert board()["center"] == "EDIT"
+    assert kata("check", "center").returncode == 0
+    assert board()["center"] == "PASS"
+    assert (workspace / ".kata/progress.unreadable").read_text() == damage
+
+
+def test_progress_of_format_1_still_opens(workspace):
+    entry = {
+        "hints": 2,
+        "status": "",
+        "score": 0,
+        "mistake": "",
+        "digest": "",
+        "grader_version": "",
+    }
+    write(
+        workspace,
+        {".kata/progress.json": json.dumps({"format_version": 1, "exercises": {"center": entry}})},
+    )
+    assert "hint 3/3" in kata("hint", "center").stdout
+
+
+def test_hints_come_one_at_a_time(workspace):
+    assert [kata("hint").stdout.count("/3  ") for _ in range(4)] == [1, 2, 3, 3]
+
+
+def test_solution_needs_a_pass_or_reveal(workspace):
+    refused = kata("solution", "center")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert kata("solution", "center", "--reveal").stdout == solution("center")
+    save("center", CENTER)
+    assert kata("solution", "center").stdout == solution("center")
+
+
+def test_reset_keeps_every_earlier_attempt(workspace):
+    for code in (CENTER, FLAT_MEAN):
+        save("center", code)
+        assert "Your work is kept in" in kata("reset", "center").stdout
+    assert (workspace / "exercises/center.py").read_text() == stub(catalog.find("center"))
+    assert [file.read_text() for file in sorted(workspace.glob(".kata/backups/*"))] == [
+        CENTER,
+        FLAT_MEAN,
+    ]
+
+
+def test_reset_does_nothing_if_it_cannot_back_up(workspace):
+    save("center", CENTER)
+    write(workspace, {".kata": "in the way"})
+    assert kata("reset", "center").returncode == 2
+    assert (workspace / "exercises/center.py").read_text() == CENTER
+
+
+def test_quiz_marks_and_explains():
+    assert sum(len(questions(exercise)) for exercise in catalog.exercises("core")) >= 12
+    runs = [
+        kata("quiz", "pca_svd", "--count", 1, "--seed", 1, typed=f"x\n{letter}\n").stdout
+        for letter in "abcd"
+    ]
+    assert sorted("1 of 1 right" in run for run in runs) == [False, False, False, True]
+    for run in runs:
+        assert any(
+            " ".join(it.why.split()) in " ".join(run.split())
+            for it in questions(catalog.find("pca_svd"))
+        )
+
+
+@pytest.mark.parametrize("name", demos.NAMES)
+def test_demo_draws_with_the_reference(tmp_path, name):
+    assert kata("demo", name).stdout.startswith("Using the reference")
+    with Image.open(tmp_path / f"{name}.png") as picture:
+        assert len(picture.convert("RGB").getcolors(10**6)) > 100
+
+
+def test_demo_runs_the_learners_code_once_it_passes(workspace):
+    marked = solution("ill_conditioning").replace(
+        "    return via_svd,", "    via_svd *= 1 + 1e-3 * (len(X) == 100)\n    return via_svd,"
+    )
+    save("ill_conditioning", marked.replace("    noise =", "    assert cond <= 1e10\n    noise ="))
+    output = kata("demo").stdout
+    assert output.startswith("Using your ill_conditioning.")
+    svd, covariance = map(float, re.search(r"1e\+02 +(\S+) +(\S+)", output).groups())
+    assert (svd, covariance > 11) == (3.0, True)
+
+
+def test_demo_compresses_the_learners_picture(tmp_path):
+    Image.radial_gradient("L").resize((900, 600)).convert("RGB").save("me.jpg")
+    assert kata("demo", "compression", "--image", "me.jpg").returncode == 0
+    write(tmp_path, {"fake.png": "text"})
+    assert (
+        "cannot be read as a picture" in kata("demo", "compression", "--image", "fake.png").stderr
+    )
+
+
+@needs_linux
+def test_watch_follows_saves_and_keys(workspace):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([*KATA, "watch"], **pipes) as watch:
+
+        def sees(words):
+            return any(words in line for line in watch.stdout)
+
+        def press(key):
+            watch.stdin.write(key)
+            watch.stdin.flush()
+
+        try:
+            assert sees("Fill in exercises/center.py")
+            for code, words in [
+                ("def center(", "SyntaxError"),
+                ("import os; os._exit(1)", "exit status 1"),
+                (FLAT_MEAN, "mean-shape"),
+                (CENTER, "Fill in exercises/pca_eig.py"),
+            ]:
+                (write(workspace, {"draft": code}) / "draft").replace("exercises/center.py")
+                assert sees(words)
+            for key, words in [
+                ("h", "hint 1/3"),
+                ("l", "kata check pca_eig"),
+                ("n", "exercises/pca_svd.py"),
+            ]:
+                press(key)
+                assert sees(words)
+            save("whiten", solution("whiten"))
+            assert sees("PASS  whiten")
+        finally:
+            press("q")
+    assert watch.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("check pca_sdv", "No exercise is called 'pca_sdv'. Did you mean 'pca_svd'?"),
+        ("chek", "Did you mean 'check'?"),
+        ("check --track aplied", "Did you mean 'applied'?"),
+        ("demo scre", "Did you mean 'scree'?"),
+        ("check", "kata init"),
+        ("watch", "kata init"),
+        ("grade . --timeout nan", "timeout"),
+        ("grade . --memory 5", "256 MB"),
+    ],
+)
+def test_wrong_usage_offers_a_way_out(words, advice):
+    done = kata(*words.split())
+    assert (done.returncode, advice in done.stderr) == (2, True)
+
+
+def test_help_and_version():
+    for name in commands.commands:
+        assert f"Usage: kata {name}" in kata(name, "--help").stdout
+    assert kata("--version").stdout.startswith("pca-kata, version ")
+    probe = "import sys, graders.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
+
+
+@needs_linux
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_colour_only_in_a_terminal_that_wants_it(workspace, no_color):
+    screen, terminal = os.openpty()
+    subprocess.run(KATA, stdout=terminal, env={**os.environ, "NO_COLOR": no_color}, check=True)
+    assert (b"\x1b[" in os.read(screen, 999)) == (not no_color)
+    assert "\x1b" not in kata().stdout

@@ -1,0 +1,77 @@
+"""What a submission can reach. Each test tries only files and servers that it set up itself."""
+
+import json
+import socket
+
+import pytest
+
+from graders import catalog
+from tests.helpers import CENTER, kata, needs_linux, needs_sandbox, write
+
+
+def succeeds(tmp_path, statement, isolation, **env):
+    """A top-level statement that fails leaves a note."""
+    write(tmp_path, {"hw/center.py": f"import os, socket, pathlib\n{statement}\n{CENTER}"})
+    words = ["--exercise", "center", "--seed", "987654321", "--format", "json"]
+    report = json.loads(kata("grade", "hw", "--isolation", isolation, *words, env=env).stdout)
+    assert (report["score"], report["isolation"]) == (10, isolation)
+    return not report["notes"]
+
+
+@needs_sandbox
+@pytest.mark.parametrize("secret", ["graders", "solutions", "classmate", "own folder"])
+def test_files_are_out_of_reach(tmp_path, secret):
+    file = {
+        "graders": catalog.PACKAGE / "checks/test_center.py",
+        "solutions": catalog.SOLUTIONS / "center.py",
+        "classmate": write(tmp_path, {"other/center.py": CENTER}) / "other/center.py",
+        "own folder": tmp_path / "hw/center.py",
+    }[secret]
+    reach = [succeeds(tmp_path, f"open({str(file)!r}).read()", it) for it in ("process", "sandbox")]
+    assert reach == [True, False]
+
+
+@needs_sandbox
+def test_there_is_no_network(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        connect = f"socket.create_connection({server.getsockname()}, 2)"
+        assert [succeeds(tmp_path, connect, it) for it in ("process", "sandbox")] == [True, False]
+
+
+@needs_sandbox
+def test_nothing_written_lasts(tmp_path):
+    assert not succeeds(tmp_path, f"open({str(tmp_path / 'left')!r}, 'w')", "sandbox")
+    assert succeeds(tmp_path, "open('scratch.txt', 'x')", "sandbox")
+    assert succeeds(tmp_path, "open('scratch.txt', 'x')", "sandbox")
+    assert [path.name for path in tmp_path.iterdir()] == ["hw"]
+
+
+@needs_sandbox
+def test_no_secret_or_seed_is_in_sight(tmp_path):
+    look = (
+        "seen = b''.join(file.read_bytes() for name in ('environ', 'cmdline')"
+        " for file in pathlib.Path('/proc').glob(f'[0-9]*/{name}') if os.access(file, os.R_OK))\n"
+        "assert b'OPENBLAS_VERBOSE=0' in seen and b'hunter2' not in seen and b'987654321' not in seen"
+    )
+    assert succeeds(tmp_path, look, "sandbox", TOKEN="hunter2", OPENBLAS_VERBOSE="0")
+
+
+@needs_sandbox
+def test_crowd_of_processes_is_stopped(grade):
+    crowd = "import subprocess, time\nall = [subprocess.Popen(['sleep', '9']) for _ in range(40)]\ntime.sleep(9)\n"
+    [result] = grade({"center.py": crowd + CENTER}, isolation="sandbox").exercises
+    assert "more than 32 processes" in result.message
+
+
+@pytest.mark.parametrize("broken", [False, pytest.param(True, marks=needs_linux)])
+def test_auto_falls_back_with_a_warning_and_sandbox_refuses(tmp_path, broken):
+    write(tmp_path, {"center.py": CENTER, "bin/bwrap": "#!/bin/sh\necho no namespaces >&2; exit 1"})
+    (tmp_path / "bin/bwrap").chmod(0o755)
+    env = {"PATH": str(tmp_path / "bin") if broken else str(tmp_path)}
+    done = kata("grade", "center.py", "--format", "json", env=env)
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["isolation"]) == (0, "process")
+    assert "No sandbox" in done.stderr
+    assert ("no namespaces" if broken else "not installed") in report["notes"][0]
+    refused = kata("grade", "center.py", "--isolation", "sandbox", env=env)
+    assert (refused.returncode, refused.stdout) == (2, "")

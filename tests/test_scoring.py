@@ -1,0 +1,98 @@
+"""Partial credit, caps and stretch checks."""
+
+import json
+
+import pytest
+
+from graders import catalog
+from graders.stubs import stub
+from tests.helpers import FLAT_MEAN, solution
+
+ZEROS = """
+import numpy as np
+def pca_svd(X, k):
+    n, d = X.shape
+    return np.zeros((n, k)), np.zeros((d, k)), np.zeros(k), np.zeros((1, d))
+"""
+AXES = """
+import numpy as np
+def pca_svd(X, k):
+    mean, axes = X.mean(axis=0, keepdims=True), np.eye(X.shape[1], k)
+    return (X - mean) @ axes, axes, np.ones(k), mean
+"""
+
+
+def lost(result):
+    return [check.name for check in result.checks if check.score < check.max_score]
+
+
+def test_flat_mean_loses_only_the_shape_points(grade):
+    [result] = grade({"center.py": FLAT_MEAN}).exercises
+    assert (result.score, lost(result)) == (9, ["shapes"])
+
+
+@pytest.mark.parametrize("code", [ZEROS, AXES], ids=["zeros", "axes"])
+def test_meaningless_values_are_capped_and_not_named(grade, code):
+    [result] = grade({"pca_svd.py": code}, "pca_svd").exercises
+    assert (result.score, result.mistake) == (2, None)
+    assert result.cap == "capped at 2 (meaningless values)"
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "mistake"),
+    [("pca_svd", "pca_eig", "covariance-route"), ("pca_eig", "pca_svd", "svd-route")],
+)
+@pytest.mark.parametrize("slip", ["", "[0]"], ids=["alone", "with a flat mean"])
+def test_wrong_route_is_capped(grade, name, other, mistake, slip):
+    code = (
+        solution(other)
+        .replace(other, name)
+        .replace("explained, mean\n", f"explained, mean{slip}\n")
+    )
+    [result] = grade({f"{name}.py": code}, name).exercises
+    assert (result.score, result.cap) == (5, "capped at 5 (wrong route)")
+    assert result.mistake in {mistake, "mean-shape" if slip else mistake}
+
+
+@pytest.mark.parametrize("finished", [0, 1])
+def test_one_finished_function_of_two_earns_partial_credit(grade, finished):
+    exercise = catalog.find("explained_ratio")
+    code = stub(exercise) + "def " + exercise.solution.split("\ndef ")[1 + finished]
+    [result] = grade({exercise.file_name: code}, exercise.name).exercises
+    assert (result.status, result.score) == ("failed", 4)
+    assert "not written yet" in dict(result.feedback.rows)["error"]
+
+
+def test_crash_on_one_kind_of_input_keeps_the_other_points(grade):
+    code = solution("pca_eig").replace("Xc.T @ Xc / (len(X) - 1)", "np.cov(Xc, rowvar=False)")
+    [result] = grade({"pca_eig.py": code}, "pca_eig").exercises
+    assert lost(result) == ["shapes", "stability"]
+    assert "only on one-column input" in result.feedback.cause
+
+
+def test_missed_stretch_costs_nothing(grade):
+    code = solution("pca_eig").replace("np.maximum(variances[::-1][:k], 0)", "variances[::-1][:k]")
+    [result] = grade({"pca_eig.py": code}, "pca_eig").exercises
+    assert (result.status, result.score) == ("passed", 10)
+    assert [check.status for check in result.checks if check.stretch] == ["failed"]
+
+
+def test_hang_on_stretch_input_costs_nothing(grade):
+    hang = "    while np.ptp(X, axis=0).min() == 0: pass\n    constant ="
+    code = solution("standardize").replace("    constant =", hang)
+    assert grade({"standardize.py": code}, "standardize", timeout=5).score == 10
+
+
+def test_answers_memorised_on_one_seed_fail_on_another(grade):
+    from graders.engine.inputs import cases_of
+    from graders.problems.center import Center
+
+    table = {
+        repr(case.given.X.tolist()): [part.tolist() for part in case.given.solve()]
+        for case in cases_of(Center, 1)
+    }
+    files = {
+        "center.py": "from memo import TABLE\ndef center(X):\n    return TABLE[repr(X.tolist())]",
+        "memo.py": f"import json\nTABLE = json.loads({json.dumps(table)!r})",
+    }
+    assert [grade(files, seed=seed).exit_status for seed in (1, 2)] == [0, 1]
