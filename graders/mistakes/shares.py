@@ -16,8 +16,10 @@ def mistakes_in_shares(spectrum_of: Spectra) -> list[Mistake]:
     """`spectrum_of` gives a call's singular values, and how many of them a learner keeps."""
 
     def share(name: str, sentence: str, models: Callable[[Array, int], list[Array]]) -> Mistake:
-        def evidence(call: Suspect[Any]) -> bool:
+        def evidence(call: Suspect[Any]) -> bool | None:
             (sigma, k), count = spectrum_of(call), len(call.given.expected["shares"])
+            if sigma[0] == sigma[-1]:  # among equal values, most formulas agree
+                return None
             options = models(sigma, k)
             return call.matches("shares", *(option[:n] for option in options for n in (k, count)))
 
