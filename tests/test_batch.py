@@ -165,8 +165,10 @@ def moodle(tmp_path_factory):
             "Ann Lee,9,10",
         ),
         ('Student,ID,Section\n"Lee, Ann",101,A\n', [], '"Lee, Ann",101,A,9'),
+        ("Student,ID,Essay (7)\nAnn Lee,1,4\n", [], "Ann Lee,1,4,9"),
+        ("Student,ID,Week 3 (7)\nPuntos posibles,,3.0E+01\nAnn Lee,1,\n", [], "Ann Lee,1,27"),
     ],
-    ids=["plain", "resaved", "translated", "another LMS, by name"],
+    ids=["plain", "resaved", "translated", "by name", "new column", "only column"],
 )
 def test_moodle_download_to_filled_sheet(moodle, tmp_path, sheet, words, expected):
     write(tmp_path, {"sheet.csv": sheet})
@@ -183,7 +185,8 @@ def test_moodle_download_to_filled_sheet(moodle, tmp_path, sheet, words, expecte
 @pytest.mark.parametrize(
     ("sheet", "words"),
     [
-        ("Student,ID,Essay (7)\nAnn Lee,1,4\n", "Give --column one of: 'Essay (7)'"),
+        ("Student,ID,PCA 1 (7),PCA 2 (8)\nAnn Lee,1,,\n", "Give --column one of: 'PCA 1 (7)'"),
+        ('Student,ID,PCA (7)\nPoints Possible,,"1,000"\nAnn Lee,1,\n', "not a plain number"),
         ("name,points\nAnn,1\n", "neither a Canvas gradebook"),
         ("Student,ID\nJosé,1".encode("cp1252"), "not UTF-8"),
     ],

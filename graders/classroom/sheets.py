@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from graders.errors import KataError
@@ -31,7 +32,7 @@ class Sheet:
         found = [
             index
             for index, heading in enumerate(self.header)
-            if _key(title) in (_key(heading), _key(ASSIGNMENT_ID.sub("", heading.strip())))
+            if _key(title) in (_key(heading), ASSIGNMENT_ID.sub("", _key(heading)))
         ]
         if len(found) > 1:
             raise KataError(f"Several columns are called '{title}'. Give --column the full title.")
@@ -43,8 +44,14 @@ class Sheet:
         return str(int(found[1])) if found else None
 
     @property
+    def assignments(self) -> list[int]:
+        return [i for i, heading in enumerate(self.header) if ASSIGNMENT_ID.search(_key(heading))]
+
+    @property
     def points_row(self) -> Row | None:
-        return next((row for row in self.rows if "points possible" in map(_key, row)), None)
+        """Canvas's "Points Possible", in any language: the last row above the students."""
+        above = list(takewhile(lambda row: not self.id_of(row), self.rows))
+        return above[-1] if above else None
 
 
 @dataclass
@@ -59,7 +66,7 @@ class Filled:
 def fill(path: Path, reports: Sequence[Report], column: str | None) -> Filled:
     sheet = _read(path)
     grades = _grade_column(sheet, column, max((report.max_score for report in reports), default=0))
-    filled = Filled(column=sheet.header[grades])
+    filled = Filled(column=sheet.header[grades].strip())
     students = [row for row in sheet.rows if sheet.id_of(row)]
     owners = [(report, _rows_of(report, sheet, students)) for report in reports]
     claimed = [id(row) for _, rows in owners for row in rows]
@@ -118,28 +125,30 @@ def _recognise(delimiter: str, header: Row, body: list[Row]) -> Sheet | None:
 
 
 def _grade_column(sheet: Sheet, title: str | None, max_score: int) -> int:
-    if (
-        index := sheet.column(title or ("Grade" if sheet.lms == "moodle" else NEW_COLUMN))
-    ) is not None:
+    usual = "Grade" if sheet.lms == "moodle" else NEW_COLUMN
+    if (index := sheet.column(title or usual)) is not None:
         return index
-    assignments = [
-        i for i, heading in enumerate(sheet.header) if ASSIGNMENT_ID.search(heading.strip())
-    ]
-    if sheet.lms == "moodle" or assignments:
-        ours = [i for i in assignments if re.search(r"\b(pca|kata)\b", _key(sheet.header[i]))]
-        unused = not any(
-            row[i].strip() for i in assignments for row in sheet.rows if sheet.id_of(row)
-        )
-        # Never guess at a column that holds some other assignment's grades.
-        if not title and len(likely := ours or assignments * unused) == 1:
-            return likely[0]
-        choices = ", ".join(f"'{sheet.header[i]}'" for i in assignments or range(len(sheet.header)))
-        asked = f"No column is called '{title}'." if title else "Which column holds the grades?"
-        raise KataError(f"{asked} Give --column one of: {choices}.")
-    for row in sheet.rows:  # Canvas offers to make an assignment of a column that it does not know
-        row.append(str(max_score) if row is sheet.points_row else "")
-    sheet.header.append(title or NEW_COLUMN)
+    assignments = sheet.assignments
+    if sheet.lms == "moodle" or (title and assignments):
+        raise _which_column(f"No column is called '{title or usual}'.", sheet, assignments)
+    ours = [i for i in assignments if re.search(r"\b(pca|kata)\b", _key(sheet.header[i]))]
+    if len(ours) > 1:
+        raise _which_column("Several columns could be meant.", sheet, ours)
+    # Never guess at a column that may be some other assignment's.
+    is_unused = not any(
+        row[i].strip() for i in assignments for row in sheet.rows if sheet.id_of(row)
+    )
+    if ours or (len(assignments) == 1 and is_unused):
+        return (ours or assignments)[0]
+    for row in sheet.rows:  # Canvas asks which assignment an unknown column is for
+        row.insert(len(sheet.header), str(max_score) if row is sheet.points_row else "")
+    sheet.header.append(title or usual)
     return len(sheet.header) - 1
+
+
+def _which_column(why: str, sheet: Sheet, columns: Sequence[int]) -> KataError:
+    titles = ", ".join(f"'{sheet.header[i]}'" for i in columns or range(len(sheet.header)))
+    return KataError(f"{why} Give --column one of: {titles}.")
 
 
 def _rows_of(report: Report, sheet: Sheet, students: list[Row]) -> list[Row]:
@@ -166,14 +175,17 @@ def _maximum(sheet: Sheet, row: Row, grades: int) -> str:
     if sheet.lms == "canvas":
         return sheet.points_row[grades] if sheet.points_row else ""
     named = sheet.column("Maximum grade")
-    return (row + [""])[grades + 1 if named is None else named]  # noqa: RUF005
+    return [*row, ""][grades + 1 if named is None else named]
 
 
 def _scaled(report: Report, maximum: str) -> str:
     """The score out of the assignment's own maximum, with the sheet's decimal mark."""
     if not maximum.strip():
         return str(report.score)
-    if not re.fullmatch(r"\d+([.,]\d{1,2}|[.,]\d+0{3})?", maximum.strip()):
+    # "1,000" could be one point or a thousand.
+    if not re.fullmatch(
+        r"\d+([.,](\d{1,2}|\d{4,}|\d+(?=e)))?(e\+?\d{1,2})?", maximum := _key(maximum)
+    ):
         raise KataError(f"The sheet's maximum grade, '{maximum}', is not a plain number of points.")
     points = float(maximum.replace(",", ".")) or report.max_score
     grade = f"{round(report.score * points / report.max_score, 2):g}"
