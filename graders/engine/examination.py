@@ -11,7 +11,7 @@ from graders.engine import rubric
 from graders.engine.inputs import cases_of
 from graders.engine.rubric import Check
 from graders.numerics.tables import Role
-from graders.problems.call import Call, Mismatch
+from graders.problems.call import Call, Mismatch, Unreadable
 from graders.problems.problem import Case
 from graders.submission.answers import Answer
 from graders.submission.finding import Submission
@@ -119,6 +119,10 @@ class Examination:
         if check.name not in self.outcomes:
             self.outcomes[check.name] = check.mismatch(self.calls_for(check))
         return self.outcomes[check.name]
+
+    def is_skipped(self, check: Check) -> bool:
+        """What cannot be read is charged to the shape check, and says nothing to the others."""
+        return check.kind != "shape" and isinstance(self.judge(check), Unreadable)
 
     @property
     def broken(self) -> list[Check]:

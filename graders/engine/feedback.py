@@ -5,24 +5,22 @@ import textwrap
 from graders.engine import display
 from graders.engine.diagnosis import Finding
 from graders.engine.examination import Examination
+from graders.engine.pattern import where_it_fails
 from graders.engine.rubric import Check
 from graders.engine.shrinking import smallest
-from graders.problems.call import Mismatch, Unreadable
+from graders.problems.call import Mismatch
 from graders.reports.plain import one_line
 from graders.reports.record import Feedback
 from graders.submission.answers import Fault
 from graders.submission.finding import Submission
 
 MOST_PRINTED_LINES = 3
-FOR_THE_GRADER = {"graded", "telltale", "reseeded"}
-"""Traits that select witnesses, and would mean nothing to a learner."""
 
 
 def headline(examination: Examination, finding: Finding | None) -> tuple[Check, Mismatch]:
     """The one broken check to show. The others are most likely its echoes."""
-    if finding and finding.check.kind == "shape":
-        return finding.check, finding.mismatch
-    if finding and not isinstance(examination.judge(finding.check), Unreadable):
+    # A mistake may be confirmed on the few calls that ran, when most of them crashed.
+    if finding and not examination.is_skipped(finding.check):
         return finding.check, finding.mismatch
     check = examination.broken[0]
     mismatch = examination.judge(check)
@@ -46,9 +44,7 @@ def explain(
         rows = _fault_rows(fault, examination.submission)
     else:
         claim, rows = check.claim, display.comparison(shown)
-    cause = " ".join(
-        filter(None, [cause, _where_it_fails(examination, check, named=bool(finding))])
-    )
+    cause = f"{cause} {where_it_fails(examination, check, is_named=bool(finding))}".strip()
     rows = [["call", call], *rows, *_printed(shown)]
     return Feedback(claim, rows, cause, f"kata hint {name}", files)
 
@@ -79,40 +75,3 @@ def _printed(mismatch: Mismatch) -> list[list[str]]:
     if len(lines) > MOST_PRINTED_LINES:
         lines[MOST_PRINTED_LINES - 1 :] = ["..."]
     return [["printed", "\n".join(f"| {line}" for line in lines)]] if lines else []
-
-
-def _where_it_fails(examination: Examination, check: Check, named: bool) -> str:
-    """The kinds of input that every failure shares, if there are inputs that pass."""
-    failures = examination.mismatches(check)
-    fault = failures[0].call.answer.fault
-    if (
-        check.together
-        or check.on
-        or (fault and (fault.fatal or fault.error == "NotImplementedError"))
-    ):
-        return ""
-    calls = [
-        call
-        for call in examination.calls_for(check)
-        if type(call.given) is type(failures[0].call.given)
-    ]
-    failed = {failure.call for failure in failures}
-    traits = {call: [*call.case.traits, *call.given.shape_traits()] for call in calls}
-    shared = [
-        trait
-        for trait in traits[failures[0].call]
-        if trait not in FOR_THE_GRADER and all(trait in traits[call] for call in failed & {*calls})
-    ]
-    shared = [trait for trait in shared if not all(trait in found for found in traits.values())]
-    if shared:
-        # The rarest says the most.
-        trait = min(shared, key=lambda trait: sum(trait in found for found in traits.values()))
-        return f"It goes wrong only on {trait} input."
-    if named:
-        return ""
-    if failed.issuperset(probe for probe in examination.probes if probe in traits):
-        return "It goes wrong even on ordinary, well-scaled input."
-    first = ", ".join(trait for trait in traits[failures[0].call] if trait not in FOR_THE_GRADER)
-    return (
-        f"It is right on some input, but not on all. The first to fail was {first or 'ordinary'}."
-    )

@@ -5,7 +5,7 @@ from graders.engine import feedback
 from graders.engine.diagnosis import Finding, diagnose
 from graders.engine.examination import Examination
 from graders.engine.rubric import EASY_TO_MEET, Check
-from graders.problems.call import Mismatch, Unreadable
+from graders.problems.call import Mismatch
 from graders.reports.plain import one_line
 from graders.reports.record import CheckResult, CheckStatus, ExerciseResult
 from graders.submission.source import Source
@@ -43,10 +43,7 @@ def check_result(examination: Examination, check: Check) -> CheckResult:
     mismatch, calls = examination.judge(check), examination.calls_for(check)
     status: CheckStatus = "passed"
     if mismatch:
-        # What could not be read has been charged to the shape check, and says nothing more here.
-        status = (
-            "skipped" if isinstance(mismatch, Unreadable) and check.kind != "shape" else "failed"
-        )
+        status = "skipped" if examination.is_skipped(check) else "failed"
     return CheckResult(
         name=check.name,
         claim=check.claim,

@@ -2,7 +2,13 @@
 
 import numpy as np
 
-from graders.mistakes import centring, common, directions, precision, principal
+from graders.mistakes import (
+    centring,
+    common,
+    directions,
+    precision,
+    wrong_results,
+)
 from graders.mistakes.mistake import Suspect, agrees, is_multiple, mistake
 from graders.mistakes.shares import mistakes_in_shares
 from graders.mistakes.standardize import SAMPLE_DEVIATION
@@ -50,13 +56,13 @@ def not_normalized(call: Call) -> bool:
     return not call.is_right("weights") and call.is_right("weights", weights / norm(weights))
 
 
-@mistake("whitened", principal.WHITENED, "coords")
+@mistake("whitened", wrong_results.WHITENED, "coords")
 def whitened(call: Call) -> bool:
     coords = call["coords"]
     return is_multiple(coords, align_signs(call.given.spectrum.U[:, :2], coords))
 
 
-@mistake("sign-mismatch", principal.SIGN_MISMATCH, "scores")
+@mistake("sign-mismatch", wrong_results.SIGN_MISMATCH, "scores")
 def sign_mismatch(call: Call) -> bool:
     return agrees(-call["coords"][:, 0], call.given.Xs @ call["weights"])
 

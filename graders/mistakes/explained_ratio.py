@@ -6,7 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from graders.mistakes import common, directions, precision, principal
+from graders.mistakes import (
+    common,
+    directions,
+    precision,
+    wrong_results,
+)
 from graders.mistakes.mistake import Suspect, mistake
 from graders.mistakes.shares import mistakes_in_shares
 from graders.numerics.measures import Array
@@ -33,7 +38,7 @@ def _counts_as(call: Suspect[Needed], model: Callable[[Needed], int]) -> bool:
     return all(other["count"] == model(other.given) for other in [call, *call.probes])
 
 
-@mistake("not-squared", principal.NOT_SQUARED, "count")
+@mistake("not-squared", wrong_results.NOT_SQUARED, "count")
 def counts_lengths(call: Suspect[Needed]) -> bool:
     return _counts_as(
         call, lambda given: Needed(np.sqrt(given.singular_values), given.target).band[0]

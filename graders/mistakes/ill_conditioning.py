@@ -5,7 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from graders.mistakes import centring, common, directions, precision, principal
+from graders.mistakes import (
+    centring,
+    common,
+    directions,
+    precision,
+    wrong_numerics,
+)
 from graders.mistakes.mistake import (
     EXPLAINED,
     WRONG_ROUTE_CAP,
@@ -95,23 +101,25 @@ def both_by_covariance(call: Call) -> bool | None:
     return _is_blurred(call, "via_svd") and bool(call["via_svd"][-3:].any())
 
 
-@mistake("negative-eigenvalue", principal.NEGATIVE_EIGENVALUE, "via_cov", "shapes")
+@mistake("negative-eigenvalue", wrong_numerics.NEGATIVE_EIGENVALUE, "via_cov", "shapes")
 def negative_eigenvalue(call: Call) -> bool | None:
     if not call.answer.fault and all(
         probe.raw("via_cov").dtype.kind == "c" for probe in call.probes
     ):
         return False
-    return principal.is_root_of_negative(call, "via_cov")
+    return wrong_numerics.is_root_of_negative(call, "via_cov")
 
 
-@mistake("general-eig", principal.GENERAL_EIG, "shapes")
+@mistake("general-eig", wrong_numerics.GENERAL_EIG, "shapes")
 def general_eig(call: Call) -> bool:
     return bool(call.raw("via_cov").dtype.kind == "c")
 
 
-@mistake("one-pass-covariance", principal.ONE_PASS, "via_cov")
+@mistake("one-pass-covariance", wrong_numerics.ONE_PASS, "via_cov")
 def one_pass_covariance(call: Call) -> bool:
-    return "large-offset" in call.case.traits and principal.is_cancelled(call, call["via_cov"] ** 2)
+    return "large-offset" in call.case.traits and wrong_numerics.is_cancelled(
+        call, call["via_cov"] ** 2
+    )
 
 
 MISTAKES = [

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.mistakes import common, principal
+from graders.mistakes import common, wrong_numerics, wrong_results, wrong_table
 from graders.mistakes.mistake import Suspect, agrees, mistake, proven_by
 from graders.numerics.tables import Role
 from graders.numerics.truth import Spectrum, centred
@@ -60,9 +60,9 @@ MISTAKES = [
     unweighted_batches,
     missing_mean_correction,
     iterates_twice,
-    principal.not_centered,
-    *principal.OF_THE_RESULTS,
-    *principal.OF_PRECISION,
+    wrong_table.not_centered,
+    *wrong_results.ALL,
+    *wrong_numerics.ALL,
     truncates_between_batches,
     proven_by(
         "memory",

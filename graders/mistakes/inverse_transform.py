@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from graders.mistakes import common, precision, principal
+from graders.mistakes import common, precision, wrong_results
 from graders.mistakes.mistake import Suspect, mistake
 from graders.numerics.measures import align_signs
 from graders.problems.inverse_transform import InverseTransform
@@ -61,7 +61,7 @@ def whitened(call: Call) -> bool:
     return call.matches("X_hat", *(Z / spread @ components.T + mean for spread in spreads))
 
 
-@mistake("sign-mismatch", principal.SIGN_MISMATCH)
+@mistake("sign-mismatch", wrong_results.SIGN_MISMATCH)
 def sign_mismatch(call: Call) -> bool:
     Z, components, mean = call.given.Z, call.given.components, call.given.mean
     used = (call["X_hat"] - mean) @ components

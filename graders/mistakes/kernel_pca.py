@@ -2,7 +2,12 @@
 
 import numpy as np
 
-from graders.mistakes import common, directions, precision, principal
+from graders.mistakes import (
+    common,
+    directions,
+    precision,
+    wrong_results,
+)
 from graders.mistakes.mistake import Suspect, is_multiple, mistake
 from graders.numerics.measures import Array
 from graders.problems.kernel_pca import KernelPCA, RBFKernel, squared_distances
@@ -87,7 +92,7 @@ def ascending_order(call: Call) -> bool:
     return call.matches("eigenvalues", values[:k][::-1], values[::-1][:k])
 
 
-@mistake("whitened", principal.WHITENED, "subspace")
+@mistake("whitened", wrong_results.WHITENED, "subspace")
 def whitened(call: Call) -> bool:
     return call.matches("Z", call.given.truth.U[:, : call.given.k])
 

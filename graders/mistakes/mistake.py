@@ -71,7 +71,7 @@ class Mistake:
     name: str
     sentence: str
     explains: tuple[str, ...]
-    """The checks whose failure it accounts for. If none is named, any check of values."""
+    """The checks whose failure it accounts for. "*", or none at all, is any check of values."""
     evidence: Evidence
     cap: int | None = None
 

@@ -1,6 +1,6 @@
 """Mistakes in pca_eig."""
 
-from graders.mistakes import common, principal
+from graders.mistakes import common, wrong_numerics, wrong_results, wrong_table
 from graders.mistakes.mistake import WRONG_ROUTE_CAP, proven_by
 
 svd_route = proven_by(
@@ -13,8 +13,8 @@ svd_route = proven_by(
 
 MISTAKES = [
     *common.FIRST,
-    *principal.OF_THE_DATA,
-    *principal.OF_THE_RESULTS,
-    *principal.OF_PRECISION,
+    *wrong_table.ALL,
+    *wrong_results.ALL,
+    *wrong_numerics.ALL,
     svd_route,
 ]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.mistakes import common, principal
+from graders.mistakes import common, wrong_numerics, wrong_results, wrong_table
 from graders.mistakes.mistake import Suspect, mistake, proven_by
 from graders.problems.pca import PCA
 
@@ -20,10 +20,10 @@ def not_normalized(call: Suspect[PCA]) -> bool:
 
 MISTAKES = [
     *common.FIRST,
-    *principal.OF_THE_DATA,
+    *wrong_table.ALL,
     not_normalized,
-    *principal.OF_THE_RESULTS,
-    *principal.OF_PRECISION,
+    *wrong_results.ALL,
+    *wrong_numerics.ALL,
     proven_by(
         "memory",
         "full-matrices",

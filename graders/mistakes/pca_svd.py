@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.mistakes import common, principal
+from graders.mistakes import common, wrong_numerics, wrong_results, wrong_table
 from graders.mistakes.mistake import WRONG_ROUTE_CAP, Suspect, mistake, proven_by
 from graders.numerics.measures import Array, leakage, norm
 from graders.problems.pca import PCA
@@ -51,10 +51,10 @@ full_matrices = proven_by(
 
 MISTAKES = [
     *common.FIRST,
-    *principal.OF_THE_DATA,
+    *wrong_table.ALL,
     blurred_directions,
-    *principal.OF_THE_RESULTS,
-    *principal.OF_PRECISION,
+    *wrong_results.ALL,
+    *wrong_numerics.ALL,
     blurred_variances,
     full_matrices,
 ]

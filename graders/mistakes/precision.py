@@ -17,7 +17,7 @@ SINGLE_ERROR = 1e-2
 
 def _pair(call: Suspect[Problem]) -> tuple[Array, Array]:
     """The values at fault, and what they should be."""
-    if call.subject in call.given.results and call.subject != "Z":
+    if call.mismatch.as_digits:  # shown as singular values, which the result may not be
         return call[call.subject], call.aligned(call.subject)
     return np.asarray(call.mismatch.yours, float), np.asarray(call.mismatch.expected, float)
 
@@ -64,7 +64,9 @@ def integer_truncation(call: Suspect[Problem]) -> bool:
     # Small integers cannot overflow, and the same values as floats have come out right.
     if call.case.traits != ("integer",) or not call.fails_only_on("integer"):
         return False
-    return all(
+    yours, expected = _pair(call)
+    is_coarse = norm(yours - expected) > EXPLAINED**2 * norm(expected)  # or it may be float32
+    return is_coarse and all(
         norm(call[name]) < 2 * norm(right) + 1 for name, right in call.given.expected.items()
     )
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from graders.mistakes import common, directions, principal
+from graders.mistakes import common, directions, wrong_results
 from graders.mistakes.mistake import Mistake, Suspect
 from graders.numerics.measures import Array, norm
 
@@ -28,7 +28,7 @@ def mistakes_in_shares(spectrum_of: Spectra) -> list[Mistake]:
     return [
         share(
             "not-squared",
-            principal.NOT_SQUARED,
+            wrong_results.NOT_SQUARED,
             lambda s, k: [
                 s / s.sum(),
                 s / s[:k].sum(),
@@ -45,7 +45,7 @@ def mistakes_in_shares(spectrum_of: Spectra) -> list[Mistake]:
         ),
         share(
             "cumulative",
-            principal.cumulative.sentence,
+            wrong_results.cumulative.sentence,
             lambda s, k: (
                 [np.cumsum(part) / part.sum() for part in (s**2, s, s[:k] ** 2)] + [np.cumsum(s**2)]
             ),

@@ -4,7 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from graders.mistakes import centring, common, directions, precision, principal
+from graders.mistakes import (
+    centring,
+    common,
+    directions,
+    precision,
+    wrong_table,
+)
 from graders.mistakes.mistake import Mistake, Suspect, agrees, mistake
 from graders.numerics.measures import Array
 from graders.problems.whiten import Whiten
@@ -28,7 +34,7 @@ def not_centered(call: Call) -> bool:
     return directions.come_from(call["A"], call.given.truth, centring.raw(call.given.X))
 
 
-@mistake("projects-uncentered", principal.PROJECTS_UNCENTERED, "scores")
+@mistake("projects-uncentered", wrong_table.PROJECTS_UNCENTERED, "scores")
 def projects_uncentered(call: Call) -> bool:
     return agrees(call["Y"], call.given.X @ call["A"])
 
