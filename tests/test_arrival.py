@@ -166,12 +166,17 @@ def test_notebook_with_its_usual_clutter(tmp_path):
 def test_function_in_a_broken_cell_is_no_silent_zero(grade):
     report = grade({"hw.ipynb": notebook(CENTER.replace("(X):", "(X)"))})
     assert report.exercises[0].status == "failed"
-    assert "cell 1: it is not valid Python" in report.notes[-1]
+    assert "line 3: expected" in " ".join(
+        dict(report.exercises[0].feedback.rows)["because"].split()
+    )
 
 
 def test_work_beside_an_untouched_stub_is_no_silent_zero(grade):
     report = grade({"center.py": stub(catalog.find("center")), "hw.ipynb": notebook(CENTER)})
-    assert "not 'hw.ipynb'" in report.notes[-1]
+    assert (report.score, report.notes[-1]) == (
+        10,
+        "Read 'hw.ipynb' as center.py, not 'center.py'.",
+    )
 
 
 def test_damaged_scratch_notebook_spoils_nothing(grade):

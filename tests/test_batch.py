@@ -71,9 +71,35 @@ def test_every_kind_of_entry_gets_a_row(tmp_path):
     assert "<script" not in page
 
 
+def test_one_student_with_a_helper_is_one_row(tmp_path):
+    write(tmp_path / "class/ann", {"center.py": "from mine import center", "mine.py": CENTER})
+    batch("class")
+    assert totals() == {"ann": "10"}
+
+
+def test_canvas_renames_helpers_and_zips_too(tmp_path):
+    write(
+        tmp_path / "class",
+        {
+            "ann_1_2_center.py": "from mine import center",
+            "ann_1_3_mine-1.py": CENTER,
+            "cy_3_9_plot.py": "",
+        },
+    )
+    for name, code in [("bo_2_4_hw", FLAT_MEAN), ("bo_2_5_hw-1", CENTER), ("cy_3_6_hw", CENTER)]:
+        write_zip(tmp_path / f"class/{name}.zip", {"center.py": code})
+    batch("class")
+    assert totals() == {"ann": "10", "bo": "10", "cy": "10"}
+
+
+def test_whole_class_is_not_graded_as_one_student(tmp_path):
+    done = kata("grade", write_zip(tmp_path / "in.zip", MOODLE))
+    assert (done.returncode, "kata batch" in done.stderr) == (2, True)
+
+
 def test_second_run_keeps_the_seed_and_grades_only_what_changed(tmp_path):
     write(tmp_path / "class", {f"{name}/center.py": FLAT_MEAN for name in "abcd"})
-    seed = batch("class").split()[4]
+    seed = batch("class").split()[3]
     write(tmp_path, {"class/a/center.py": CENTER, "out/reports/b.json": "{"})
     shutil.rmtree(tmp_path / "class/d")
     assert f"seed {seed} 2 graded, 1 unchanged" in batch("class")
@@ -195,6 +221,16 @@ def test_doubtful_sheet_is_refused(moodle, tmp_path, sheet, words):
     write(tmp_path, {"sheet.csv": sheet})
     done = kata("gradebook", moodle, "--out", "out", "--fill", "sheet.csv")
     assert (done.returncode, words in done.stderr) == (2, True)
+
+
+def test_grades_never_replace_the_ids(moodle, tmp_path):
+    write(tmp_path, {"sheet.csv": CANVAS_SHEET})
+    assert (
+        kata(
+            "gradebook", moodle, "--out", "out", "--fill", "sheet.csv", "--column", "ID"
+        ).returncode
+        == 2
+    )
 
 
 def test_gradebook_refuses_a_mix_and_tells_of_a_missing_shard(tmp_path):

@@ -117,6 +117,24 @@ def test_skipped_statement_is_the_cause_when_it_is_needed(grade):
     assert rows["because"].startswith("center.py, line 2: shift = np.loadtxt")
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import pandas as pd\n" + CENTER.replace("(X):", "(X: np.ndarray | pd.DataFrame):"),
+        CENTER + "while True:\n    try: k = int(input()); break\n    except Exception: pass",
+    ],
+    ids=["annotation", "retry loop"],
+)
+def test_what_the_function_does_not_need_is_skipped(grade, code):
+    report = grade({"center.py": code})
+    assert (report.score, "Skipped center.py" in report.notes[-1]) == (10, True)
+
+
+def test_exercise_that_was_not_handed_in_is_missing_not_forbidden(grade):
+    report = grade({"pca_svd.py": f"from center import center\n{USES_CENTER}"}, "pca_svd")
+    assert (report.exercises[0].mistake, "No module named 'center'" in said(report)) == (None, True)
+
+
 def test_main_block_never_runs(grade):
     assert grade({"center.py": CENTER + "if __name__ == '__main__':\n    del center"}).score == 10
 
@@ -135,12 +153,13 @@ def test_plotting_opens_no_window(grade, isolation):
         (CENTER.replace("(X):", "(X)"), "center.py, line 3"),
         (CENTER.replace("def center", "def centre"), "no function called center. Is centre meant"),
         ("", "no function called center"),
+        (CENTER + "Xc, center = center(np.eye(2))", "reuses the name center"),
         (CENTER.replace("(X):", "(X, axis):"), "missing 1 required positional argument"),
         (CENTER.replace("X - mean, mean", "X - mean"), "wrong number of results"),
         (CENTER.replace("X - mean,", "X - mean + 0j,"), "Xc is complex"),
         (CENTER.encode("utf-16"), "Save it as UTF-8"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_slip_is_told_in_plain_words(grade, code, words):
     report = grade({"center.py": code})
@@ -202,7 +221,7 @@ def test_helper_packages_can_be_imported(grade, line):
         center_with("exec('import click', {})"),
         "import click\n" + center_with("click.echo"),
         "from click import *\n" + center_with("echo"),
-        "import click\n" + CENTER.replace("(X):", "(X: click.Path):"),
+        "import click\n" + CENTER.replace("(X):", "(X, _=click.Path):"),
     ],
     ids=range(7),
 )

@@ -52,6 +52,10 @@ def test_init_again_adds_only_what_is_missing(workspace):
     assert (workspace / "exercises/center.py").read_text() == CENTER
 
 
+def test_init_never_nests_a_workspace_in_the_exercises(workspace):
+    assert kata("init", ".", cwd=workspace / "exercises").returncode == 2
+
+
 def test_init_writes_the_same_workflow_as_ours(tmp_path):
     assert kata("init", "class", "--ci", ".").returncode == 0
     assert (tmp_path / "class" / handout.WORKFLOW).read_text() == (
@@ -189,6 +193,7 @@ def test_watch_follows_saves_and_keys(workspace):
         try:
             assert sees("Fill in exercises/center.py")
             for code, words in [
+                ("while True: pass", "checking..."),
                 ("def center(", "SyntaxError"),
                 ("import os; os._exit(1)", "exit status 1"),
                 (FLAT_MEAN, "mean-shape"),

@@ -120,7 +120,8 @@ def _zip_items(entries: Sequence[Entry]) -> list[Item]:
 def _only_wraps(name: str, inside: Sequence[str]) -> bool:
     """Whether a lone folder holds the class, and is not the one student in it."""
     inside = [entry for entry in inside if not tree.is_clutter(entry)]
-    return len(inside) > 1 and not MOODLE.fullmatch(name) and not _is_one_submission(inside)
+    is_a_student = MOODLE.fullmatch(name) or any(_is_one_submission([entry]) for entry in inside)
+    return len(inside) > 1 and not is_a_student
 
 
 def _is_one_submission(names: Sequence[str]) -> bool:

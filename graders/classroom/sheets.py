@@ -127,6 +127,8 @@ def _recognise(delimiter: str, header: Row, body: list[Row]) -> Sheet | None:
 def _grade_column(sheet: Sheet, title: str | None, max_score: int) -> int:
     usual = "Grade" if sheet.lms == "moodle" else NEW_COLUMN
     if (index := sheet.column(title or usual)) is not None:
+        if index == sheet.id_column or _key(sheet.header[index]) in NAME_COLUMNS:
+            raise KataError(f"'{title}' says who a student is, so it cannot take the grades.")
         return index
     assignments = sheet.assignments
     if sheet.lms == "moodle" or (title and assignments):

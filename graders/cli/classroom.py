@@ -70,9 +70,9 @@ def batch(
     graded = sum(metered(work.run(mine, jobs or posix.usable_cores()), len(mine)))
     reports = [report for name in mine if (report := results.report(name))]
     results.write_summary(work.manifest, reports)
-    click.echo(
-        f"{len(reports)} reports on seed {seed}: {graded} graded, {len(mine) - graded} unchanged."
-    )
+    click.echo(f"Reports on seed {seed}: {graded} graded, {len(mine) - graded} unchanged.")
+    if others := len({file.name for file in out.glob("reports/*.json")} - set(mine)):
+        click.echo(f"Reports of other runs, kept but not in grades.csv: {others}.")
     ours = [report.student for report in reports if report.exit_status == 3]
     _list("Unreadable", (f"{report.student}: {report.error}" for report in reports if report.error))
     _list("Not graded, through our fault", ours)
@@ -103,12 +103,12 @@ def gradebook(folders: tuple[Path, ...], out: Path, fill: Path | None, column: s
     for name, report in reports.items():
         results.write_report(name, report)
     results.write_summary(manifest, list(reports.values()))
-    click.echo(f"Joined {len(reports)} reports. See {out / 'index.html'} and {out / 'grades.csv'}.")
+    click.echo(
+        f"Reports joined: {len(reports)}. See {out / 'index.html'} and {out / 'grades.csv'}."
+    )
     if fill and filled:
         write_atomically(sheet := out / f"{fill.stem}-filled.csv", filled.text)
-        click.echo(
-            f"Filled {filled.count} grades into '{one_line(filled.column)}'. Import {sheet}."
-        )
+        click.echo(f"Grades filled into '{one_line(filled.column)}' of {sheet}: {filled.count}.")
         for reason, students in filled.left_out.items():
             _list(reason, students)
     absent = [name.removesuffix(".json") for name in manifest.reports if name not in reports]

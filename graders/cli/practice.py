@@ -144,10 +144,12 @@ def init(folder: Path, track: str | None, requirement: str | None) -> None:
 
     written = handout.fill(folder, catalog.exercises(track or "all"), requirement)
     listed = ", ".join(written) if len(written) < 4 else f"{len(written)} files"
-    click.echo(f"Wrote {listed} in {folder}." if written else f"Nothing is missing from {folder}.")
+    click.echo(f"Wrote {listed} in '{folder}'." if written else "Nothing is missing.")
     if requirement and handout.WORKFLOW not in written:
         click.echo(f"Kept the existing {handout.WORKFLOW}.")
-    click.echo(f"next  cd {shlex.quote(str(folder))}, then kata")
+    click.echo(
+        "next  kata" if folder == Path() else f"next  cd {shlex.quote(str(folder))}, then kata"
+    )
 
 
 COMMANDS = (watch, lesson, hint, solution, reset, quiz, demo, init)

@@ -36,6 +36,8 @@ def explain(
     if fault and (examination.loaded.fault or not (fault.frames or fault.fatal or fault.error)):
         # Nothing was called: the file did not load, or the function is not in it.
         rows = _fault_rows(fault, examination.submission) + _printed(failure)
+        if broken := [note for note in examination.source.notes if "not valid Python" in note]:
+            rows.append(["because", textwrap.fill(one_line(broken[0]), display.WIDTH)])
         return Feedback(f"{name} can be loaded", rows, cause, f"mend it, then kata check {name}")
     shown = smallest(examination, check, failure)
     call, files = display.call_text(shown.call.case)

@@ -16,7 +16,7 @@ from graders.problems.call import Call
 class GradingPlugin:
     def __init__(self, grading: Grading):
         self.grading = grading
-        self.interrupted = False
+        self.interrupt: KeyboardInterrupt | None = None
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "check: one claim about a learner's recorded calls")
@@ -65,7 +65,12 @@ class GradingPlugin:
         return report
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        self.interrupted = excinfo.type is KeyboardInterrupt
+        # pytest's own Interrupted, for an error in collection, is not the user's.
+        if (
+            isinstance(excinfo.value, KeyboardInterrupt)
+            and excinfo.type is not pytest.Session.Interrupted
+        ):
+            self.interrupt = excinfo.value
 
     def _look_up(self, item: pytest.Item) -> tuple[Examination, Check]:
         name = exercise_of(item)

@@ -34,8 +34,8 @@ def run_checks(grading: Grading, names: Sequence[str]) -> None:
     ]
     with _ONE_AT_A_TIME, _without_pytest_variables():
         status = pytest.main(arguments, plugins=[plugin])
-    if plugin.interrupted:
-        raise KeyboardInterrupt
+    if plugin.interrupt:
+        raise plugin.interrupt
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
         raise GraderError(f"pytest ended with {status!r}.")
 

@@ -1,6 +1,7 @@
 """Regrades on every save, and moves on when an exercise passes."""
 
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import click
@@ -25,12 +26,24 @@ SETTLE_MS = 5
 KEY_POLL_MS = 50
 
 
+class Quit(KeyboardInterrupt):
+    """These two are interrupts so that they pass through a grading, and stop its worker."""
+
+
+class Superseded(KeyboardInterrupt):
+    pass
+
+
 @dataclass
 class Watch:
     workspace: Workspace
     current: Exercise | None
     submission: Submission = field(default_factory=lambda: Submission([]))
     screen: str = ""
+    _saves: Iterator[object] = field(init=False)
+    _is_behind: bool = True
+    """Whether the screen lacks a verdict on the files as they are."""
+    _said_slow: bool = False
     _spare: Runner | None = None
     _warmed: set[str] = field(default_factory=set)
 
@@ -40,7 +53,7 @@ class Watch:
 
     def run(self) -> None:
         # The folder is watched, not the file: an atomic save replaces the file.
-        saves = watchfiles.watch(
+        self._saves = watchfiles.watch(
             self.workspace.exercises,
             step=SETTLE_MS,
             rust_timeout=KEY_POLL_MS,
@@ -49,27 +62,44 @@ class Watch:
         )
         try:
             with posix.single_keys():
-                for changes in saves:
-                    if changes or not self.screen:
-                        self.on_save()
-                    elif (key := posix.pressed_key().lower()) == "q":
-                        return
-                    elif key:
-                        self.on_key(key)
-                    else:
-                        self.get_ready()
+                while True:
+                    self.step()
+        except Quit:
+            return
         finally:
             if self._spare:
                 self._spare.stop()
 
+    def step(self) -> None:
+        try:
+            if next(self._saves) or self._is_behind:
+                self.on_save()
+            elif key := posix.pressed_key().lower():
+                self.on_key(key)
+            else:
+                self.get_ready()
+        except Superseded:
+            self._is_behind = True
+
+    def while_slow(self) -> None:
+        """An endless loop must not keep the learner from saving its fix, or from leaving."""
+        if not self._said_slow:
+            self._said_slow = True
+            click.echo("checking...")
+        if posix.pressed_key().lower() == "q":
+            raise Quit
+        if next(self._saves):
+            raise Superseded
+
     def on_save(self) -> None:
+        was_behind, self._is_behind = self._is_behind, False
         try:
             before, self.submission = self.submission, self.workspace.read()
         except KataError as error:
             self.submission = Submission([])
             self.show(plain(str(error)))
             return
-        if self.screen and before.files_hash == self.submission.files_hash:
+        if not was_behind and before.files_hash == self.submission.files_hash:
             return
         if before.sources:
             self.current = self._edited(before) or self.current
@@ -84,6 +114,8 @@ class Watch:
         return next(edited, None)
 
     def on_key(self, key: str) -> None:
+        if key == "q":
+            raise Quit
         if key == "n":
             self.current = self.progress.next_after(self.submission, self.current)
             self.check()
@@ -98,8 +130,10 @@ class Watch:
         """Grade the current exercise, and go on to the next for as long as they pass."""
         passed: list[str] = []
         while self.current:
-            spare, self._spare = self._spare, None
-            report = self.progress.check(self.submission, Job([self.current]), spare)
+            job = Job([self.current])
+            runner, self._spare, self._said_slow = self._spare or job.runner(), None, False
+            runner.while_waiting = self.while_slow
+            report = self.progress.check(self.submission, job, runner)
             [result] = report.exercises
             if result.status == "not_started":
                 file = board.file_of(self.submission, self.current)

@@ -10,7 +10,7 @@ from graders import catalog
 from graders.catalog import Exercise
 from graders.errors import KataError
 from graders.submission import tree
-from graders.submission.matching import Match, match
+from graders.submission.matching import Match, attempt, latest, match
 from graders.submission.notebook import DamagedNotebookError, read_notebook
 from graders.submission.source import Source
 from graders.submission.tree import MB, Entry
@@ -18,6 +18,7 @@ from graders.submission.tree import MB, Entry
 CODE = (".py", ".ipynb")
 MOST_CODE = 20 * MB
 ZIP_DEPTH = 2
+MOODLE_FOLDER = "_assignsubmission_file"
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,17 @@ class Submission:
 
     @cached_property
     def modules(self) -> dict[str, Source]:
-        """What each name imports: an exercise's file, else a path, else a file of that name."""
+        """What each name imports: an exercise's file, a path, or a file of about that name."""
         plain = [source for source in self.files.values() if not source.cells]
+        in_order = sorted(plain, key=lambda source: attempt(source.path))
+        by_attempt = {attempt(source.path)[0]: source for source in in_order}
         by_stem = {source.path.stem: source for source in reversed(plain)}
         by_path = {
             ".".join(source.path.with_suffix("").parts).removesuffix(".__init__"): source
             for source in plain
         }
         graded = {name: found.source for name, found in self.matches.items() if found.source}
-        return by_stem | by_path | graded
+        return by_attempt | by_stem | by_path | graded
 
     def notes_on(self, exercises: Iterable[Exercise]) -> Iterator[str]:
         """How the exercises' files were found and read."""
@@ -82,21 +85,39 @@ def read_submission(path: Path) -> Submission:
 
 
 def from_entries(entries: Sequence[Entry], name: str, depth: int = ZIP_DEPTH) -> Submission:
+    if (
+        len(
+            {part for entry in entries for part in entry.path.parent.parts if MOODLE_FOLDER in part}
+        )
+        > 1
+    ):
+        raise KataError(f"'{name}' is a whole class's download. Grade it with kata batch.")
     base, graded = _graded_part(entries)
     for entry in graded:
         if entry.is_stray_link and entry.suffix in (*CODE, ".zip", ""):
             entry.refuse_link()
+    archives = [entry for entry in graded if entry.suffix == ".zip"] if depth else []
     if code := [entry for entry in graded if entry.suffix in CODE]:
         sources, damage = _read_all(code, base)
-        return Submission(sources, notes=[*_passed_over(entries, base), *damage], base=base)
-    archives = [entry for entry in graded if entry.suffix == ".zip"]
-    if len(archives) > 1:
-        raise KataError(f"'{name}' holds several zips: {_listed(archives)}. Hand in one.")
-    if archives and depth:
-        return from_entries(tree.zip_entries(archives[0]), archives[0].path.name, depth - 1)
+        notes = [*_passed_over(entries, base), *damage]
+        notes += [f"Did not open {_listed(archives)}."] * bool(archives)
+        loose = Submission(sources, notes=notes, base=base)
+        if not archives or any(found.source or found.ambiguous for found in loose.matches.values()):
+            return loose
+    if archives:
+        return _from_archive(archives, depth - 1)
     if not graded:
         raise KataError(f"'{name}' is empty: it holds no .py file or notebook.")
     raise KataError(f"Found no .py file or notebook to grade, only {_listed(graded)}.")
+
+
+def _from_archive(archives: list[Entry], depth: int) -> Submission:
+    archive, *rivals = latest(archives, lambda entry: entry.path)
+    if rivals:
+        raise KataError(f"There are several zips: {_listed(archives)}. Hand in one.")
+    inner = from_entries(tree.zip_entries(archive), archive.path.name, depth)
+    notes = [f"Opened '{archive.path}', the latest of {_listed(archives)}."] * (len(archives) > 1)
+    return replace(inner, notes=[*notes, *inner.notes])
 
 
 def _graded_part(entries: Sequence[Entry]) -> tuple[PurePosixPath, list[Entry]]:

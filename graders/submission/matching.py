@@ -1,8 +1,10 @@
 """Which of a learner's files is meant for an exercise."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import TypeVar
 
 from graders import catalog
 from graders.catalog import Exercise
@@ -11,6 +13,7 @@ from graders.submission.source import Source
 # What browsers, file managers and Canvas add to the name of a further attempt.
 ATTEMPT = re.compile(r"(?:_?\((\d+)\)|_v?(\d+)|_?copy_?(\d*)|_([0-9a-f]{8}(?:_[0-9a-f]+){4}))$")
 CANVAS_LAST_NUMBER = 7
+File = TypeVar("File")
 
 
 @dataclass(frozen=True)
@@ -21,28 +24,29 @@ class Match:
 
 
 def match(exercise: Exercise, sources: Sequence[Source]) -> Match:
-    named = [source for source in sources if _attempt(source)[0] == exercise.name]
+    named = [source for source in sources if attempt(source.path)[0] == exercise.name]
     defining = [source for source in sources if _holds(source, exercise)]
-    candidates = named or _likeliest(exercise, defining)
+    mentioning = [source for source in defining if _mentions(source, exercise)]
+    # An untouched stub is no attempt, and must not make a zero of the real work beside it.
+    groups = [
+        [source for source in group if not source.is_untouched(exercise.functions)]
+        for group in (named, mentioning, defining)
+    ]
+    candidates = next(filter(None, groups), named or defining)
     if not candidates:
         return Match(None)
     exact = [source for source in candidates if source.path.name == exercise.file_name]
-    best = _shallowest(exact) or _latest(candidates)
+    best = _shallowest(exact) or latest(candidates, lambda source: source.path)
     if len({source.code for source in best}) > 1:
         note = (
             f"Several files could be {exercise.file_name}: {_listed(best)}. "
-            f"Keep one, or name it {exercise.file_name}."
+            "Keep one, or use kata batch if they are a class's."
         )
         return Match(None, note, ambiguous=True)
-    chosen = best[0]
-    # A stub beside the real work must not make a silent zero.
-    rivals = [*candidates, *defining] if chosen.is_untouched(exercise.functions) else candidates
-    others = [source for source in dict.fromkeys(rivals) if source is not chosen]
-    if others:
-        return Match(
-            chosen, f"Read '{chosen.path}' as {exercise.file_name}, not {_listed(others)}."
-        )
-    return Match(chosen, None if exact else f"Read '{chosen.path}' as {exercise.file_name}.")
+    chosen, read = best[0], f"Read '{best[0].path}' as {exercise.file_name}"
+    if others := [source for source in dict.fromkeys(named + candidates) if source is not chosen]:
+        return Match(chosen, f"{read}, not {_listed(others)}.")
+    return Match(chosen, None if exact else f"{read}.")
 
 
 def sole_exercise(source: Source) -> Exercise | None:
@@ -62,31 +66,26 @@ def _holds(source: Source, exercise: Exercise) -> bool:
     return _mentions(source, exercise) or sole_exercise(source) is None
 
 
-def _likeliest(exercise: Exercise, sources: list[Source]) -> list[Source]:
-    started = [source for source in sources if not source.is_untouched(exercise.functions)]
-    mentioning = [source for source in started if _mentions(source, exercise)]
-    return mentioning or started or sources
-
-
 def _mentions(source: Source, exercise: Exercise) -> bool:
-    return f"_{_attempt(source)[0]}".endswith(f"_{exercise.name}")
+    return f"_{attempt(source.path)[0]}".endswith(f"_{exercise.name}")
 
 
-def _attempt(source: Source) -> tuple[str, int]:
+def attempt(path: PurePosixPath) -> tuple[str, int]:
     """A file's name in plain form, and which attempt it is."""
-    stem = re.sub(r"[\s\-_]+", "_", source.path.stem.strip().casefold()).removesuffix(".py")
+    stem = re.sub(r"[\s\-_]+", "_", path.stem.strip().casefold()).removesuffix(".py")
     if not (suffix := ATTEMPT.search(stem)):
         return stem, 0
     number = CANVAS_LAST_NUMBER + 1 if suffix[4] else int(suffix[1] or suffix[2] or suffix[3] or 1)
     return stem[: suffix.start()].rstrip("_"), number
 
 
-def _latest(sources: list[Source]) -> list[Source]:
-    attempts = [_attempt(source) for source in sources]
+def latest(files: list[File], path_of: Callable[[File], PurePosixPath]) -> list[File]:
+    """The last attempt at one file. If the names are of different files, all of them."""
+    attempts = [attempt(path_of(file)) for file in files]
     if len({stem for stem, _ in attempts}) > 1:
-        return sources
-    latest = max(attempts)
-    return [source for source in sources if _attempt(source) == latest]
+        return files
+    last = max(attempts)
+    return [file for file, found in zip(files, attempts, strict=True) if found == last]
 
 
 def _shallowest(sources: list[Source]) -> list[Source]:

@@ -3,10 +3,11 @@
 import json
 import re
 import textwrap
+import warnings
 from pathlib import PurePosixPath
 
 from graders.errors import KataError
-from graders.submission.source import BROKEN, Source, parse
+from graders.submission.source import BROKEN, Source
 from graders.submission.tree import MB, SIZE_LIMITS
 
 MOST_NOTES = 50
@@ -28,8 +29,8 @@ def read_notebook(path: PurePosixPath, content: bytes) -> Source:
         python, escapes = _as_python(text)
         if escapes:
             notes.append(f"Skipped in {path}, cell {number}: {'; '.join(escapes)[:200]}")
-        if python is None:
-            notes.append(f"Skipped {path}, cell {number}: it is not valid Python.")
+        if error := _syntax_error(python):
+            notes.append(f"Skipped {path}, cell {number}: it is not valid Python ({error}).")
             python = re.sub("(?m)^", BROKEN, text)
         cells.append((len(lines) + 1, number))
         lines += python.split("\n")
@@ -53,10 +54,10 @@ def _code_cells(path: PurePosixPath, content: bytes) -> list[tuple[int, str]]:
     return cells
 
 
-def _as_python(text: str) -> tuple[str | None, list[str]]:
+def _as_python(text: str) -> tuple[str, list[str]]:
     """The cell as Python with its lines in place, and the IPython lines taken out of it."""
     # Valid Python goes first: a continuation line may well begin with % or !=.
-    if _compiles(text):
+    if not _syntax_error(text):
         return text, []
     if text.lstrip().startswith("%%") and not PYTHON_CELL.match(text.lstrip()):
         return "", [text.lstrip().partition("\n")[0]]
@@ -66,13 +67,16 @@ def _as_python(text: str) -> tuple[str | None, list[str]]:
         if escape := ESCAPE.match(line):
             escapes.append(line.strip())
         lines.append(f"{escape[1]}pass" if escape else line)
-    python = "\n".join(lines)
-    return (python if _compiles(python) else None), escapes
+    return "\n".join(lines), escapes
 
 
-def _compiles(text: str) -> bool:
+def _syntax_error(text: str) -> str | None:
     """Parsing alone would let a stray `return` or `await` through, to spoil the whole file."""
     try:
-        return (module := parse(text)) is not None and bool(compile(module, "cell", "exec"))
-    except (SyntaxError, RecursionError):
-        return False
+        with warnings.catch_warnings(action="ignore"):
+            compile(text, "cell", "exec")
+    except SyntaxError as error:
+        return f"line {error.lineno}: {error.msg}"
+    except (ValueError, RecursionError, MemoryError) as error:
+        return type(error).__name__
+    return None

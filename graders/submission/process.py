@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -93,13 +93,15 @@ class Process:
         self.prints = Prints(cast(IO[bytes], self._popen.stderr))
         self._greeting = self._begin(code, 1)
 
-    def exchange(self, requests: Sequence[tuple[Any, ...]], seconds: float) -> Exchange:
+    def exchange(
+        self, requests: Sequence[tuple[Any, ...]], seconds: float, on_patrol: Callable[[], None]
+    ) -> Exchange:
         self.wait_until_ready()
-        return self._finish(*self._begin(pickle.dumps(requests), len(requests)), seconds)
+        return self._finish(*self._begin(pickle.dumps(requests), len(requests)), seconds, on_patrol)
 
     def wait_until_ready(self) -> None:
         """No code of the learner's has run yet, so a failure here is ours."""
-        if self._finish(*self._greeting, START_SECONDS).ending:
+        if self._finish(*self._greeting, START_SECONDS, lambda: None).ending:
             said = self.prints.during(0).strip().rpartition("\n")[2]
             raise GraderError(f"The worker process did not start. {said}".strip())
 
@@ -127,7 +129,13 @@ class Process:
         except (OSError, ValueError, struct.error):
             exchange.ending = self._how_it_ended()
 
-    def _finish(self, thread: threading.Thread, exchange: Exchange, seconds: float) -> Exchange:
+    def _finish(
+        self,
+        thread: threading.Thread,
+        exchange: Exchange,
+        seconds: float,
+        on_patrol: Callable[[], None],
+    ) -> Exchange:
         deadline = time.monotonic() + seconds
         if exchange.first > 1 and not self._sandboxed:
             import_module("psutil")  # stop() needs it, and there is time while the worker answers
@@ -135,6 +143,7 @@ class Process:
             thread.join(max(0, min(PATROL_SECONDS, deadline - time.monotonic())))
             if not thread.is_alive():
                 break
+            on_patrol()
             timed_out = time.monotonic() >= deadline
             if ending := "ran out of time" if timed_out else self._excess():
                 # A copy, because the thread may still write to the original.

@@ -1,11 +1,12 @@
 """Calls a submission's functions, replacing the worker whenever the code takes it down."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from graders import catalog
 from graders.submission.finding import Submission
 from graders.submission.isolation import Isolation
 from graders.submission.process import Process
@@ -39,7 +40,11 @@ class Runner:
 
     def __init__(self, isolation: Isolation, memory_mb: int, allowed_imports: Sequence[str] = ()):
         self.isolation = isolation
-        self._allowed = [name.partition(".")[0] for name in allowed_imports]
+        # An exercise that was not handed in is missing, not forbidden.
+        names = [*allowed_imports, *(exercise.name for exercise in catalog.exercises())]
+        self._allowed = [name.partition(".")[0] for name in names]
+        self.while_waiting: Callable[[], None] = lambda: None
+        """Called a few times a second while the code is slow. It may raise to give up."""
         self._start = partial(Process, isolation, memory_mb)
         self._process: Process | None = self._start()
         self._loaded: tuple[str, Answer] | None = None
@@ -84,7 +89,7 @@ class Runner:
         process = self._process = self._process or self._start()
         process.wait_until_ready()
         started = time.monotonic()
-        exchange = process.exchange(requests, budget.left)
+        exchange = process.exchange(requests, budget.left, self.while_waiting)
         budget.used += time.monotonic() - started
         answers = [
             decode(header, blob, partial(process.prints.during, number))

@@ -60,8 +60,11 @@ class Source:
 
     @cached_property
     def _statements(self) -> list[ast.stmt]:
-        module = parse(self.code)
-        return module.body if module else []
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(self.code).body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return []  # the worker will say what is wrong
 
     @cached_property
     def _imported(self) -> set[str]:
@@ -72,14 +75,6 @@ class Source:
                 if isinstance(node, ast.Import | ast.ImportFrom):
                     words.update(re.findall(r"\w+", ast.unparse(node)))
         return words
-
-
-def parse(code: str | bytes) -> ast.Module | None:
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            return ast.parse(code)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return None
 
 
 def _names_bound(statement: ast.stmt) -> list[str]:

@@ -29,17 +29,20 @@ import numpy as np
 PACKAGE = "exercises"
 LIBRARIES = {"numpy", "matplotlib", "mpl_toolkits", "pylab"}
 PRELOADED = set(sys.modules) | LIBRARIES
+# An annotation that names a refused library is no use of it.
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 MOST_NUMBERS = 500_000
 MOST_TEXT = 400
 MOST_SKIPPED = 50
 OUT_OF_MEMORY = 112
+NO_DEBUGGER = "A breakpoint waits for a debugger, and the grader has none."
 
 Json = dict[str, Any]
 real_import, real_import_module = builtins.__import__, importlib.import_module
 
 
-class PlainError(Exception):
-    """An error whose message says everything, so its type is not shown."""
+class PlainError(BaseException):
+    """Its message says everything. A retry loop's `except Exception` must not swallow it."""
 
 
 class ForbiddenImportError(ModuleNotFoundError):
@@ -59,7 +62,7 @@ class Program:
         self.builtins = vars(builtins) | {
             "__import__": self.guarded_import,
             "input": refusal("input() waits for a keyboard, and the grader has none."),
-            "breakpoint": refusal("breakpoint() waits for a debugger, and the grader has none."),
+            "breakpoint": refusal(NO_DEBUGGER),
             "display": print,
         }
 
@@ -83,14 +86,16 @@ class Program:
         source = self.files[file]
         if b"\0" in source:
             raise PlainError(f"{file} is not plain text. Save it as UTF-8, not UTF-16.")
-        # Compiling the whole file first finds every syntax error and any __future__ import.
-        flags = compile(source, file, "exec").co_flags & __future__.annotations.compiler_flag
+        compile(source, file, "exec")  # finds every syntax error before anything runs
         if b"random" in source:
             seed_global_generators()
         vars(module).update(__file__=file, __builtins__=self.builtins)
         for statement in statements(ast.parse(source)):
             try:
-                exec(compile(ast.Module([statement], []), file, "exec", flags), vars(module))
+                exec(
+                    compile(ast.Module([statement], []), file, "exec", LAZY_ANNOTATIONS),
+                    vars(module),
+                )
             except MemoryError:
                 raise
             except BaseException as error:
@@ -114,7 +119,7 @@ class Program:
             return f"{PACKAGE}.{name}"
         if root != PACKAGE and root not in self.allowed:
             raise ForbiddenImportError(
-                f"'{root}' is not NumPy, Matplotlib, the standard library or one of your files.",
+                f"'{root}' is not NumPy, Matplotlib, the standard library or a file beside yours.",
                 name=root,
             )
         if root in LIBRARIES - {"numpy"}:
@@ -139,6 +144,8 @@ class Program:
     def function(self, module: ModuleType, name: str) -> Callable[..., Any]:
         if callable(function := getattr(module, name, None)):
             return function  # type: ignore[no-any-return]
+        if function is not None:
+            raise PlainError(f"{module.__file__} reuses the name {name} for something else.")
         import difflib
 
         defined = [key for key, value in vars(module).items() if callable(value)]
@@ -162,6 +169,10 @@ class Program:
             message = error.msg
         elif isinstance(error, SystemExit):
             kind, message = "", f"It ended the program with sys.exit({message})."
+        elif isinstance(error, FileNotFoundError):
+            message += " (only code is copied for grading, not data)"
+        elif kind == "BdbQuit":
+            kind, message = "", NO_DEBUGGER
         elif isinstance(error, PlainError | ForbiddenImportError):
             kind = ""
         return {

@@ -22,6 +22,8 @@ def workflow(requirement: str) -> str:
 
 def fill(folder: Path, exercises: Sequence[Exercise], requirement: str | None) -> list[str]:
     """Write whichever files are missing, and return their names."""
+    if folder.resolve().name == "exercises":
+        raise KataError("A workspace holds its own exercises/ folder, so name the folder above.")
     files = {"README.md": (TEMPLATES / "README.md").read_text(encoding="utf-8")}
     if requirement is not None:
         files[WORKFLOW] = workflow(requirement)
