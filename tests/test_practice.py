@@ -179,6 +179,15 @@ def test_demo_compresses_the_learners_picture(tmp_path):
 
 
 @needs_linux
+def test_watch_ends_its_round_where_progress_cannot_be_stored(tmp_path):
+    write(tmp_path, {"exercises/center.py": CENTER, ".kata": "in the way"})
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*KATA, "watch"], **pipes) as watch:
+        assert any("Every exercise here passes" in line for line in watch.stdout)
+        watch.communicate("q")
+
+
+@needs_linux
 def test_watch_follows_saves_and_keys(workspace):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen([*KATA, "watch"], **pipes) as watch:

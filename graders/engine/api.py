@@ -94,33 +94,36 @@ def grade_path(path: Path, job: Job, *, narrow: bool) -> Report:
 
 def grade_submission(submission: Submission, job: Job, runner: Runner | None = None) -> Report:
     """A runner that was started ahead of time is used up, and stopped."""
-    settled = {exercise.name: unexamined(submission, exercise) for exercise in job.exercises}
-    started = [name for name, result in settled.items() if result is None]
-    results = {name: result for name, result in settled.items() if result}
-    notes, numpy_version = list(submission.notes_on(job.exercises)), None
+    results = {exercise.name: unexamined(submission, exercise) for exercise in job.exercises}
+    started = [name for name, result in results.items() if result is None]
+    report = job.report([], submission.notes_on(job.exercises))
+    report.files_hash = submission.files_hash
     try:
         if started:
-            with runner or job.runner() as running:
-                # Imported late: the worker starts meanwhile, and untouched stubs need none of it.
-                from graders.engine.grading import Grading
-                from graders.engine.session import run_checks
-
-                grading = Grading(submission, running, job.seed, job.options)
-                run_checks(grading, started)
-                results |= {name: grading.result(name) for name in started}
-                notes += grading.notes(started)
-                numpy_version = grading.numpy_version
+            runner = runner or job.runner()
+            results |= _examine(submission, started, job, runner, report)
     except Exception as error:
         results |= {name: fault_of_ours(name, error) for name in started}
     finally:
         if runner:
             runner.stop()
-    if job.skip_unstarted:
-        skipped = [
-            name for name in settled if settled[name] and not submission.matches[name].ambiguous
-        ]
-        notes += [f"Left out as not started: {', '.join(skipped)}."] * bool(skipped)
-        results = {name: result for name, result in results.items() if name not in skipped}
-    report = job.report([results[name] for name in settled if name in results], notes)
-    report.numpy_version, report.files_hash = numpy_version, submission.files_hash
+    left_out = [name for name in results if job.skip_unstarted and name not in started]
+    if left_out := [name for name in left_out if not submission.matches[name].ambiguous]:
+        report.notes.append(f"Left out as not started: {', '.join(left_out)}.")
+    report.exercises = [it for it in results.values() if it and it.name not in left_out]
     return report
+
+
+def _examine(
+    submission: Submission, names: list[str], job: Job, runner: Runner, report: Report
+) -> dict[str, ExerciseResult]:
+    # Imported late: the worker starts meanwhile, and untouched stubs need none of it.
+    from graders.engine.grading import Grading
+    from graders.engine.session import run_checks
+
+    grading = Grading(submission, runner, job.seed, job.options)
+    run_checks(grading, names)
+    results = {name: grading.result(name) for name in names}
+    report.notes += dict.fromkeys(grading.notes(names))
+    report.numpy_version = grading.numpy_version
+    return results

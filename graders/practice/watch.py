@@ -128,8 +128,9 @@ class Watch:
 
     def check(self) -> None:
         """Grade the current exercise, and go on to the next for as long as they pass."""
-        passed: list[str] = []
-        while self.current:
+        passed: dict[str, str] = {}
+        # A workspace that cannot store progress would offer what has just passed again.
+        while self.current and self.current.name not in passed:
             job = Job([self.current])
             runner, self._spare, self._said_slow = self._spare or job.runner(), None, False
             runner.while_waiting = self.while_slow
@@ -138,16 +139,20 @@ class Watch:
             if result.status == "not_started":
                 file = board.file_of(self.submission, self.current)
                 self.show(
-                    *passed, text.summary(result), "", f"Fill in {file} and save it.", NEW_TO_IT
+                    *passed.values(),
+                    text.summary(result),
+                    "",
+                    f"Fill in {file} and save it.",
+                    NEW_TO_IT,
                 )
                 return
             saving.save_inputs(report)
             if result.status != "passed":
-                self.show(*passed, text.render(report).rstrip())
+                self.show(*passed.values(), text.render(report).rstrip())
                 return
-            passed.append(text.summary(result))
+            passed[result.name] = text.summary(result)
             self.current = self.progress.next_after(self.submission, self.current)
-        self.show(*passed, board.ALL_DONE)
+        self.show(*passed.values(), board.ALL_DONE)
 
     def show(self, *blocks: str) -> None:
         self.screen = "\n".join(blocks)

@@ -22,7 +22,9 @@ TROUBLE = [
 
 def make_class(folder, size):
     """Of every 20: five troublemakers, a corrupt zip, two duplicates and some zips."""
-    rng, pool, files = random.Random(0), [it for it in samples() if not it.files], {}
+    # Plotting on every call takes about as long as this short timeout, which would be a toss-up.
+    pool = [it for it in samples() if not it.files and "matplotlib" not in it.code]
+    rng, files = random.Random(0), {}
     for number in range(size):
         kind, name = number % 20, f"student{number:03}"
         if kind not in (7, 8):

@@ -80,9 +80,10 @@ def with_peak_memory(command, folder):
 
 def batch(folder, size, share_wrong):
     """Distinct students, each of whose files is one of the test submissions."""
-    rng, folder = random.Random(0), folder / f"class-{size}-{share_wrong}"
+    folder = folder / f"class-{size}-{share_wrong}"
     pool = [sample for sample in samples() if not sample.files]
     for student in range(size):
+        rng = random.Random(student % 100)  # every class has the same mix of slow and quick code
         for exercise in CORE:
             is_right = rng.random() >= share_wrong
             choices = [s for s in pool if s.exercise == exercise.name and s.is_right == is_right]
