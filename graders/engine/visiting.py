@@ -49,7 +49,9 @@ class VisitingPlugin:
             if (name := exercise_of(item)) not in wanted and name not in asked
         ]
         config.hook.pytest_deselected(items=left_out)
+        order = ["", *(exercise.name for exercise in catalog.exercises())]
         items[:] = [item for item in items if item not in left_out]
+        items.sort(key=lambda item: order.index(exercise_of(item)))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
