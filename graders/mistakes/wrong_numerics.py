@@ -32,9 +32,10 @@ def general_eig(call: Call) -> bool:
     cosines = np.abs(np.triu((components / lengths).T @ (components / lengths), 1))
     # The real parts of a complex pair are parallel, but short. A unit copy is some other slip.
     is_copy = cosines.max() > 1 - truth.unit and lengths.min() > 1 - truth.unit
-    return bool(
-        has_ties and are_eigenvectors and are_unit and cosines.max() > truth.unit and not is_copy
-    )
+    # One of the pair may be all that is kept, and then only its length shows.
+    is_short = lengths.min() < 1 - EXPLAINED and lengths.max() > 1 - truth.unit
+    is_skewed = cosines.max() > truth.unit and not is_copy
+    return bool(has_ties and are_eigenvectors and are_unit and (is_short or is_skewed))
 
 
 NEGATIVE_EIGENVALUE = (
