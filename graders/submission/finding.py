@@ -85,12 +85,8 @@ def read_submission(path: Path) -> Submission:
 
 
 def from_entries(entries: Sequence[Entry], name: str, depth: int = ZIP_DEPTH) -> Submission:
-    if (
-        len(
-            {part for entry in entries for part in entry.path.parent.parts if MOODLE_FOLDER in part}
-        )
-        > 1
-    ):
+    folders = {part for entry in entries for part in entry.path.parent.parts}
+    if sum(MOODLE_FOLDER in folder for folder in folders) > 1:
         raise KataError(f"'{name}' is a whole class's download. Grade it with kata batch.")
     base, graded = _graded_part(entries)
     for entry in graded:

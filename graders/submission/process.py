@@ -70,7 +70,7 @@ class Prints:
 
 
 class Process:
-    """Starts at once, and is waited for at the first exchange."""
+    """Starts at once, without waiting for the worker to be ready."""
 
     def __init__(self, isolation: Isolation, memory_mb: int):
         self._memory_mb = memory_mb
@@ -96,7 +96,7 @@ class Process:
     def exchange(
         self, requests: Sequence[tuple[Any, ...]], seconds: float, on_patrol: Callable[[], None]
     ) -> Exchange:
-        self.wait_until_ready()
+        """Call wait_until_ready first, so that starting up is not charged to the learner."""
         return self._finish(*self._begin(pickle.dumps(requests), len(requests)), seconds, on_patrol)
 
     def wait_until_ready(self) -> None:

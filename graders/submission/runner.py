@@ -39,7 +39,6 @@ class Runner:
     """Serves one submission. Its first worker starts at once, while the grader loads."""
 
     def __init__(self, isolation: Isolation, memory_mb: int, allowed_imports: Sequence[str] = ()):
-        self.isolation = isolation
         # An exercise that was not handed in is missing, not forbidden.
         names = [*allowed_imports, *(exercise.name for exercise in catalog.exercises())]
         self._allowed = [name.partition(".")[0] for name in names]
