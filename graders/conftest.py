@@ -2,17 +2,22 @@
 
 import pytest
 
-from graders import catalog
-from graders.engine.api import PRACTICE_SEED
-from graders.engine.visiting import VisitingPlugin
+from graders.engine.job import PRACTICE_SEED
+from graders.errors import KataError
+from graders.pytest_plugin import PytestPlugin
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("pca-kata")
     group.addoption("--submission", help="What to grade, in place of exercises/.")
-    group.addoption("--track", default=catalog.DEFAULT_TRACK, help="A track's name, or all.")
+    group.addoption("--track", action="append", default=[], help="A track's name, or all.")
     group.addoption("--seed", type=int, default=PRACTICE_SEED, help="Seed of the drawn inputs.")
+    group.addoption("--deep", action="store_true", help="Then search far larger inputs.")
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    VisitingPlugin.register(config)
+    config.addinivalue_line("markers", "check: one claim about a learner's recorded calls")
+    try:
+        config.pluginmanager.register(PytestPlugin(config))
+    except KataError as error:
+        raise pytest.UsageError(str(error)) from None

@@ -11,33 +11,53 @@ from graders.errors import KataError
 
 LARGEST_FILE = 64 << 20
 PR_SET_PDEATHSIG = 1
+FORK_AGAIN = 113
 
 
-def confinement(memory_mb: int, user: str | None) -> dict[str, Any]:
-    """Options for Popen: a process group of its own, resource limits and perhaps another user."""
+def confine(memory_mb: int) -> None:
+    """Limit this process and whatever it starts."""
     if sys.platform == "win32":
-        return {}
-    import ctypes
+        return
     import resource
 
-    prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
     limits = {
         resource.RLIMIT_AS: memory_mb << 20,
         resource.RLIMIT_FSIZE: LARGEST_FILE,
         resource.RLIMIT_CORE: 0,
     }
+    for kind, limit in limits.items():
+        with suppress(ValueError, OSError):  # macOS refuses RLIMIT_AS
+            resource.setrlimit(kind, (limit, limit))
 
-    def confine() -> None:
-        for kind, limit in limits.items():
-            with suppress(ValueError, OSError):  # macOS refuses RLIMIT_AS
-                resource.setrlimit(kind, (limit, limit))
-        if prctl:
-            prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
-    return {"start_new_session": True, "preexec_fn": confine, **identity(user)}
+def fork_for_each_exercise() -> bool:
+    """Return in a fresh copy of this process, and again whenever one exits with FORK_AGAIN.
+
+    Only on Linux, because the system libraries of macOS do not survive a fork.
+    """
+    if sys.platform != "linux":
+        return False
+    import ctypes
+
+    prctl = ctypes.CDLL(None).prctl
+    prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    while child := os.fork():
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if status != FORK_AGAIN:
+            os._exit(status if status >= 0 else 128 - status)
+    prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    return True
+
+
+def has_children() -> bool:
+    try:
+        return sys.platform == "win32" or bool(os.waitpid(-1, os.WNOHANG))
+    except ChildProcessError:
+        return False
 
 
 def identity(user: str | None) -> dict[str, Any]:
+    """Options for Popen, to run as this user."""
     if user is None:
         return {}
     if sys.platform == "win32":

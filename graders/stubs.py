@@ -2,7 +2,6 @@
 
 import ast
 
-from graders import catalog
 from graders.catalog import Exercise
 
 
@@ -10,8 +9,7 @@ def stub(exercise: Exercise) -> str:
     source = exercise.solution
     lines = source.splitlines()
     module = ast.parse(source)
-    inputs = catalog.tracks()[exercise.track].inputs
-    header = f'"""{ast.get_docstring(module)}\n\n{inputs}\n{catalog.rules()}"""'
+    header = f'"""{ast.get_docstring(module)}\n\n{exercise.track.fine_print}"""'
     imports = [
         ast.unparse(node) for node in module.body if isinstance(node, ast.Import | ast.ImportFrom)
     ]

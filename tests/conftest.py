@@ -6,6 +6,7 @@ import graders
 from tests.helpers import kata, write
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests run a process per core
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile the package again
 
 
 @pytest.fixture(autouse=True)

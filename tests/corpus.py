@@ -3,9 +3,17 @@
 import tempfile
 import tomllib
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import cache
+from pathlib import Path, PurePosixPath
 
 import graders
+from graders import catalog
+from graders.engine.job import Job
+from graders.engine.submissions import fill_report
+from graders.reports.record import Report
+from graders.runners.in_process import InProcessRunner
+from graders.submission.finding import Submission
+from graders.submission.source import Source
 
 FOLDER = Path(__file__).parent / "submissions"
 
@@ -32,16 +40,30 @@ class Sample:
     def true_names(self):
         return {self.mistake, *self.also} - {None}
 
-    def grade(self, seed=0):
+    @property
+    def sources(self):
+        return {f"{self.exercise}.py": self.code, **self.files}
+
+    @property
+    def submission(self):
+        sources = [Source(PurePosixPath(name), it.encode()) for name, it in self.sources.items()]
+        return Submission(catalog.load(), sources)
+
+    def grade(self, seed=0, **settings):
+        """In this process, which is several times quicker than a worker."""
+        job = Job([catalog.load().find(self.exercise)], seed, **settings)
+        report = fill_report(Report(seed, "none", []), self.submission, InProcessRunner(), job)
+        return report.exercises[0]
+
+    def grade_in_a_worker(self, seed=0):
         with tempfile.TemporaryDirectory() as folder:
-            for name, code in {f"{self.exercise}.py": self.code, **self.files}.items():
+            for name, code in self.sources.items():
                 Path(folder, name).write_text(code, encoding="utf-8")
-            report = graders.grade(
-                folder, exercises=[self.exercise], seed=seed, isolation="process"
-            )
+            report = graders.grade(folder, exercises=self.exercise, seed=seed, isolation="process")
         return report.exercises[0]
 
 
+@cache
 def samples(files=None):
     return [
         Sample(**case)

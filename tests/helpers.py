@@ -12,11 +12,12 @@ from pathlib import Path
 import pytest
 
 from graders import catalog
-from graders.submission.isolation import choose
+from graders.runners.isolation import choose
 
 ROOT = Path(__file__).parents[1]
 KATA = [sys.executable, "-P", "-m", "graders"]
-CORE = [exercise.name for exercise in catalog.exercises("core")]
+CATALOG = catalog.load()
+CORE = [exercise.name for exercise in CATALOG.track("core")]
 CENTER = "import numpy as np\n\ndef center(X):\n    mean = X.mean(axis=0, keepdims=True)\n    return X - mean, mean\n"
 FLAT_MEAN = CENTER.replace(", keepdims=True", "")
 
@@ -29,7 +30,7 @@ needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 def solution(name):
-    return catalog.find(name).solution
+    return CATALOG.find(name).solution
 
 
 def center_with(statement):

@@ -5,9 +5,9 @@ import zipfile
 import pytest
 
 import graders
-from graders import catalog
 from graders.stubs import stub
 from tests.helpers import (
+    CATALOG,
     CENTER,
     CORE,
     FLAT_MEAN,
@@ -172,7 +172,7 @@ def test_function_in_a_broken_cell_is_no_silent_zero(grade):
 
 
 def test_work_beside_an_untouched_stub_is_no_silent_zero(grade):
-    report = grade({"center.py": stub(catalog.find("center")), "hw.ipynb": notebook(CENTER)})
+    report = grade({"center.py": stub(CATALOG.find("center")), "hw.ipynb": notebook(CENTER)})
     assert (report.score, report.notes[-1]) == (
         10,
         "Read 'hw.ipynb' as center.py, not 'center.py'.",

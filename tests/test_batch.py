@@ -109,9 +109,20 @@ def test_second_run_keeps_the_seed_and_grades_only_what_changed(tmp_path):
 
 @needs_linux
 def test_submission_that_kills_its_grader_stops_nobody_else(tmp_path):
-    killer = center_with("import os; os.kill(os.getppid(), 9)")
+    killer = center_with("import os, psutil; psutil.Process(os.getppid()).parent().kill()")
     write(tmp_path / "class", {"a/center.py": killer, "b/center.py": CENTER, "c/center.py": CENTER})
-    kata("batch", "class", "--out", "out", "--isolation", "process", "--jobs", 1)
+    kata(
+        "batch",
+        "class",
+        "--out",
+        "out",
+        "--isolation",
+        "process",
+        "--jobs",
+        1,
+        "--allow-import",
+        "psutil",
+    )
     assert totals() == {"a": "", "b": "10", "c": "10"}
 
 

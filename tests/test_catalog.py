@@ -1,30 +1,34 @@
 """Every exercise is complete."""
 
 import doctest
+import shutil
 from collections import Counter
 
 import pytest
 
 import graders
 from graders import catalog
-from graders.engine.rubric import checks_of
-from graders.practice.quiz import questions
+from graders.authoring import check
+from graders.rubric import cases_of, rubric_of
 from graders.stubs import stub
 from tests.corpus import samples
+from tests.helpers import CATALOG, FLAT_MEAN, copy_of_checkout, kata, solution, write
 
-every_exercise = pytest.mark.parametrize("exercise", catalog.exercises(), ids=lambda it: it.name)
+every_exercise = pytest.mark.parametrize(
+    "exercise", CATALOG.select(["all"]), ids=lambda it: it.name
+)
 
 
 @every_exercise
 def test_exercise_has_all_its_parts(exercise):
-    checks = checks_of(exercise.name).values()
+    checks = rubric_of(exercise).checks
     assert sum(check.points for check in checks) == 10
     assert all(bool(check.points) != check.stretch for check in checks)
     assert {"shape", "stability"} <= {check.kind for check in checks}
     assert len(exercise.hints) == 3
-    assert (catalog.PACKAGE / "lessons" / f"{exercise.name}.md").is_file()
-    assert questions(exercise)
-    assert all(question.right not in question.wrong for question in questions(exercise))
+    assert exercise.lesson.startswith("# ")
+    assert exercise.questions
+    assert all(question.right not in question.wrong for question in exercise.questions)
     verdicts = Counter(sample.expect for sample in samples() if sample.exercise == exercise.name)
     assert verdicts["pass"] >= 3
     assert verdicts["fail"] >= 6
@@ -64,16 +68,37 @@ def test_solutions_pass_every_check_on_a_fresh_seed():
 
 
 def test_pca_exercises_see_a_hundred_distinct_inputs_of_every_kind():
-    from graders.engine.inputs import cases_of
-    from graders.engine.rubric import problems_of
-
     for name in ("pca_eig", "pca_svd"):
-        one, other = (cases_of(problems_of(name)[0], seed) for seed in (1, 2))
-        assert len({case.request.arguments for case in one}) >= 100
-        assert len({case.request.arguments for case in [*one, *other]}) >= len(one) + 35
+        one, other = (cases_of(rubric_of(CATALOG.find(name)).problems[0], seed) for seed in (1, 2))
+        assert len({case.request.message for case in one}) >= 100
+        assert len({case.request.message for case in [*one, *other]}) >= len(one) + 35
         fixed = [case.given.X for case in one if case in other]
         assert {X.dtype.name for X in fixed} == {"float64", "float32", "int64"}
         assert {(X.flags.c_contiguous, X.flags.f_contiguous) for X in fixed} >= {
             (True, False), (False, True), (False, False)
         }  # fmt: skip
         assert {(X.shape[0] > X.shape[1]) - (X.shape[0] < X.shape[1]) for X in fixed} == {-1, 0, 1}
+
+
+def test_an_ordinary_check_needs_neither_pytest_nor_hypothesis(workspace):
+    write(workspace, {"exercises/center.py": FLAT_MEAN})
+    done = kata("check", "center", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert "mean-shape" in done.stdout
+    assert imported & {"numpy", "pytest", "hypothesis"} == {"numpy"}
+
+
+def test_adding_an_exercise_is_adding_a_folder(tmp_path):
+    checkout = copy_of_checkout(tmp_path / "checkout")
+    old, new = checkout / "graders/katas/center", checkout / "graders/katas/demean"
+    shutil.copytree(old, new)
+    write(new, {"problem.py": (old / "problem.py").read_text().replace('"center"', '"demean"')})
+    write(checkout, {"solutions/demean.py": solution("center").replace("center", "demean")})
+    write(tmp_path, {"demean.py": FLAT_MEAN.replace("center", "demean")})
+    done = kata("grade", "demean.py", env={"PYTHONPATH": str(checkout)})
+    assert "FAIL  demean   9/10  mean-shape" in done.stdout
+
+
+def test_an_unknown_kind_of_check_is_refused():
+    with pytest.raises(ValueError, match="'valeu' is no kind of check"):
+        check(print, kind="valeu")

@@ -12,15 +12,14 @@ import pytest
 from tests.helpers import CENTER, CORE, FULL_SYSTEM, kata, solution, write
 
 
-def test_zip_holds_the_scripts_and_no_solution():
+def test_zip_holds_the_scripts_and_the_graders():
     assert (
         kata("gradescope", "--out", "a.zip", "--exercise", "center", "--timeout", 5).returncode == 0
     )
     with zipfile.ZipFile("a.zip") as archive:
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
         assert b"--exercise=center --timeout 5" in archive.read("run_autograder")
-        assert {"setup.sh", "graders/checks/test_center.py"} <= set(archive.namelist())
-        assert not any("solutions" in name for name in archive.namelist())
+        assert {"setup.sh", "graders/katas/center/checks.py"} <= set(archive.namelist())
 
 
 @pytest.mark.skipif(not FULL_SYSTEM, reason="needs root: it installs packages and adds a user")
@@ -40,7 +39,7 @@ def test_scripts_grade_as_an_unprivileged_user():
             return json.loads((root / "results/results.json").read_text())
 
         prying = [
-            f"open('{root}/source/graders/checks/test_center.py')",
+            f"open('{root}/source/graders/katas/center/checks.py')",
             f"open('{root}/results/results.json', 'w')",
         ]
         files = {f"{name}.py": solution(name) for name in CORE}

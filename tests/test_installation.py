@@ -8,9 +8,9 @@ import zipfile
 
 import pytest
 
-from graders import catalog
 from graders.stubs import stub
 from tests.helpers import (
+    CATALOG,
     CENTER,
     CORE,
     FLAT_MEAN,
@@ -30,7 +30,7 @@ def pytest_graders(checkout, *words):
 
 @pytest.fixture
 def checkout(tmp_path):
-    stubs = {f"exercises/{it.file_name}": stub(it) for it in catalog.exercises()}
+    stubs = {f"exercises/{it.file_name}": stub(it) for it in CATALOG.select(["all"])}
     return write(copy_of_checkout(tmp_path / "checkout"), stubs)
 
 
@@ -42,7 +42,7 @@ def test_pytest_graders_on_stubs_and_on_solutions(checkout):
     write(checkout, {f"exercises/{name}.py": solution(name) for name in CORE})
     solved = pytest_graders(checkout)
     assert (solved.returncode, "60/60" in solved.stdout) == (0, True)
-    assert "lora: not started" in pytest_graders(checkout, "graders/checks/test_lora.py").stdout
+    assert "lora: not started" in pytest_graders(checkout, "graders/katas/lora").stdout
 
 
 def test_pytest_graders_shows_no_source(checkout):
@@ -72,7 +72,9 @@ def test_wheel_gives_the_same_report_and_every_practice_command(site_packages, t
     assert kata("init", ".", env=env).returncode == 0
     write(tmp_path, {"exercises/pca_svd.py": solution("pca_svd").replace("X - mean", "X")})
     grade = ["grade", ".", "--seed", 3, "--format", "json"]
-    assert kata(*grade, env=env).stdout == kata(*grade).stdout
+    from_wheel = kata(*grade, env=env).stdout
+    assert json.loads(from_wheel)["exercises"][2]["mistake"] == "not-centered"
+    assert from_wheel == kata(*grade).stdout
     for words in [
         "lesson center",
         "hint center",
@@ -82,6 +84,16 @@ def test_wheel_gives_the_same_report_and_every_practice_command(site_packages, t
         "demo scree",
     ]:
         assert kata(*words.split(), env=env).returncode == 0, words
+
+
+def test_gradescope_zip_from_a_wheel_holds_no_solution(site_packages):
+    """A wheel has the solutions inside the package that the zip is made from."""
+    line = b"explained = S[:k] ** 2 / (len(X) - 1)"
+    assert any(line in file.read_bytes() for file in site_packages.rglob("*.py"))
+    kata("gradescope", "--out", "a.zip", env={"PYTHONPATH": str(site_packages)})
+    with zipfile.ZipFile("a.zip") as archive:
+        assert "graders/katas/pca_svd/checks.py" in archive.namelist()
+        assert not any(line in archive.read(name) for name in archive.namelist())
 
 
 @needs_sandbox
@@ -101,10 +113,10 @@ def test_sandbox_hides_an_installed_package(site_packages, tmp_path):
 @pytest.mark.parametrize(
     ("file", "content"),
     [
-        ("checks/test_center.py", "import nothing_of_the_kind"),
-        ("submission/worker.py", "raise SystemExit('broken')"),
+        ("katas/center/checks.py", "import nothing_of_the_kind"),
+        ("worker/session.py", "raise SystemExit('broken')"),
         ("numerics/truth.py", None),
-        ("engine/exploration.py", "def draw_recipes(seed): raise RuntimeError('broken')"),
+        ("engine/scoring.py", "def check_result(*_): raise RuntimeError('broken')"),
     ],
 )
 def test_broken_installation_is_never_the_learners_zero(checkout, file, content):

@@ -7,10 +7,10 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from graders import catalog
 from graders.reports import text
 from graders.stubs import stub
 from tests.helpers import (
+    CATALOG,
     CENTER,
     FLAT_MEAN,
     KATA,
@@ -38,7 +38,7 @@ def said(report):
 @pytest.mark.parametrize(
     ("statement", "words"),
     [
-        ("while True: pass", "center ran out of time (the limit is 3 s"),
+        ("while True: pass", "center ran out of time (the limit is 0.5 s"),
         ("while True: print(X)", "center ran out of time"),
         ("import os; os._exit(0)", "ended the process with exit status 0"),
         ("import sys; sys.exit(0)", "sys.exit(0)"),
@@ -60,7 +60,7 @@ def said(report):
 )
 def test_trouble_fails_that_exercise_alone(grade, isolation, statement, words):
     files = {"center.py": center_with(statement), "pca_svd.py": solution("pca_svd")}
-    report = grade(files, "center", "pca_svd", timeout=3, memory=300, isolation=isolation)
+    report = grade(files, "center", "pca_svd", timeout=0.5, memory=300, isolation=isolation)
     assert [(it.status, it.score) for it in report.exercises] == [("failed", 0), ("passed", 10)]
     assert words in said(report)
     assert len(report.to_json()) < 20_000
@@ -70,7 +70,7 @@ def test_endless_function_does_not_cost_the_other_its_points(grade):
     code = solution("explained_ratio").replace(
         "    squares =", "    while True: pass\n    squares ="
     )
-    assert grade({"explained_ratio.py": code}, "explained_ratio", timeout=4).score == 4
+    assert grade({"explained_ratio.py": code}, "explained_ratio", timeout=0.5).score == 4
 
 
 @pytest.mark.parametrize(
@@ -179,7 +179,7 @@ def test_slip_is_told_in_plain_words(grade, code, words):
     ("sibling", "words"),
     [
         (CENTER, None),
-        (stub(catalog.find("center")), "is not written yet"),
+        (stub(CATALOG.find("center")), "is not written yet"),
         (FLAT_MEAN, "fails its own checks"),
         ("def center(", "fails its own checks"),
     ],
@@ -275,7 +275,7 @@ def test_no_worker_outlives_its_run(tmp_path, isolation, sent):
     def busy_family():
         with suppress(psutil.Error):
             family = run.children(recursive=True)
-            return family if any(member.cpu_times().user > 1 for member in family) else None
+            return family if any(member.cpu_times().user > 0.4 for member in family) else None
 
     family = wait_for(busy_family)
     run.send_signal(getattr(signal, sent))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-LESSONS = sorted((Path(__file__).resolve().parents[1] / "graders" / "lessons").glob("*.md"))
+LESSONS = sorted((Path(__file__).resolve().parents[1] / "graders").glob("*/*/lesson.md"))
 PYCON_BLOCK = re.compile(r"^```pycon\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -22,7 +22,7 @@ def test_lessons_are_found():
     assert LESSONS
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.parent.name)
 def test_worked_example(lesson):
     text = lesson.read_text(encoding="utf-8")
     examples = list(examples_in(text))

@@ -1,21 +1,19 @@
 """The practice loop, as a learner types it."""
 
-import json
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
-from graders import catalog
 from graders.cli import kata as commands
 from graders.practice import demos, handout
-from graders.practice.quiz import questions
 from graders.stubs import stub
-from tests.helpers import CENTER, FLAT_MEAN, KATA, ROOT, kata, needs_linux, solution, write
+from tests.helpers import CATALOG, CENTER, FLAT_MEAN, KATA, ROOT, kata, needs_linux, solution, write
 
 BY_SIBLING = "from center import center\n" + solution("pca_svd").replace(
     "Xc = X - mean", "Xc, mean = center(X)"
@@ -34,7 +32,7 @@ def test_init_writes_only_stubs_and_a_readme(workspace):
     files = {
         path.relative_to(workspace).as_posix() for path in workspace.rglob("*") if path.is_file()
     }
-    assert files == {"README.md", *(f"exercises/{it.file_name}" for it in catalog.exercises())}
+    assert files == {"README.md", *(f"exercises/{it.file_name}" for it in CATALOG.select(["all"]))}
     done = kata("check")
     assert (done.returncode, done.stdout.count("not started"), " 0/60" in done.stdout) == (
         1,
@@ -91,22 +89,6 @@ def test_damaged_progress_costs_no_work(workspace, damage):
     assert (workspace / ".kata/progress.unreadable").read_text() == damage
 
 
-def test_progress_of_format_1_still_opens(workspace):
-    entry = {
-        "hints": 2,
-        "status": "",
-        "score": 0,
-        "mistake": "",
-        "digest": "",
-        "grader_version": "",
-    }
-    write(
-        workspace,
-        {".kata/progress.json": json.dumps({"format_version": 1, "exercises": {"center": entry}})},
-    )
-    assert "hint 3/3" in kata("hint", "center").stdout
-
-
 def test_hints_come_one_at_a_time(workspace):
     assert [kata("hint").stdout.count("/3  ") for _ in range(4)] == [1, 2, 3, 3]
 
@@ -123,7 +105,7 @@ def test_reset_keeps_every_earlier_attempt(workspace):
     for code in (CENTER, FLAT_MEAN):
         save("center", code)
         assert "Your work is kept in" in kata("reset", "center").stdout
-    assert (workspace / "exercises/center.py").read_text() == stub(catalog.find("center"))
+    assert (workspace / "exercises/center.py").read_text() == stub(CATALOG.find("center"))
     assert [file.read_text() for file in sorted(workspace.glob(".kata/backups/*"))] == [
         CENTER,
         FLAT_MEAN,
@@ -138,7 +120,7 @@ def test_reset_does_nothing_if_it_cannot_back_up(workspace):
 
 
 def test_quiz_marks_and_explains():
-    assert sum(len(questions(exercise)) for exercise in catalog.exercises("core")) >= 12
+    assert sum(len(exercise.questions) for exercise in CATALOG.track("core")) >= 12
     runs = [
         kata("quiz", "pca_svd", "--count", 1, "--seed", 1, typed=f"x\n{letter}\n").stdout
         for letter in "abcd"
@@ -147,7 +129,7 @@ def test_quiz_marks_and_explains():
     for run in runs:
         assert any(
             " ".join(it.why.split()) in " ".join(run.split())
-            for it in questions(catalog.find("pca_svd"))
+            for it in CATALOG.find("pca_svd").questions
         )
 
 
@@ -155,7 +137,9 @@ def test_quiz_marks_and_explains():
 def test_demo_draws_with_the_reference(tmp_path, name):
     assert kata("demo", name).stdout.startswith("Using the reference")
     with Image.open(tmp_path / f"{name}.png") as picture:
-        assert len(picture.convert("RGB").getcolors(10**6)) > 100
+        pixels = np.asarray(picture.convert("RGB"), int)
+    # Axes and text are grey, so only what is plotted has colour.
+    assert np.count_nonzero(np.ptp(pixels, axis=2) > 60) > 2000
 
 
 def test_demo_runs_the_learners_code_once_it_passes(workspace):

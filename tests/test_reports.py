@@ -7,12 +7,11 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 
-from graders import catalog
 from graders.reports import text
 from graders.reports.record import Report
 from graders.stubs import stub
 from tests.corpus import samples
-from tests.helpers import CENTER, FLAT_MEAN, ROOT, kata, solution, write
+from tests.helpers import CATALOG, CENTER, FLAT_MEAN, ROOT, center_with, kata, solution, write
 
 GOLDEN = Path(__file__).parent / "golden"
 SCHEMA = json.loads((ROOT / "docs/report.schema.json").read_text())
@@ -23,7 +22,7 @@ HOSTILE = "<script>]]>\x1b[2J\x00\n::error::owned\n``` ##[error]owned \u202e"
 def mixed(tmp_path):
     files = {
         "center.py": f"\n\ndef center(X):\n    print({HOSTILE!r})\n    raise ValueError({HOSTILE!r})",
-        "pca_eig.py": stub(catalog.find("pca_eig")),
+        "pca_eig.py": stub(CATALOG.find("pca_eig")),
         "pca_svd.py": solution("pca_svd"),
     }
     return write(tmp_path / "a,b", files).name
@@ -67,11 +66,6 @@ def test_json_meets_its_schema_and_reads_back(mixed):
         "missing",
     ]
     assert Report.from_json(output).to_dict() == report
-
-
-def test_report_of_format_1_still_opens():
-    stored = (GOLDEN / "report-format-1.json").read_text()
-    assert Report.from_json(stored).to_dict() == json.loads(stored)
 
 
 def test_one_seed_gives_one_report_and_each_run_a_fresh_seed(tmp_path):
@@ -121,8 +115,17 @@ def test_unreadable_submission_still_gets_a_machine_report():
     assert (done.returncode, report["error"]) == (2, "There is no file or folder at 'nowhere'.")
 
 
-def test_large_input_is_saved_with_the_line_that_loads_it(tmp_path):
-    write(tmp_path, {"center.py": CENTER.replace("X.mean(", "X[:100].mean(")})
+def test_fault_that_needs_only_size_gets_a_call_of_one_line(grade):
+    [result] = grade({"center.py": CENTER.replace("X.mean(", "X[:100].mean(")}).exercises
+    call = "center(np.random.default_rng(0).normal(size=(101, 1)))"
+    assert dict(result.feedback.rows)["call"] == call
+
+
+def test_large_input_is_saved_for_a_terminal_and_spelt_out_elsewhere(tmp_path):
+    write(tmp_path, {"center.py": center_with("X = X + (len(X) > 99 and abs(X).max() < 1)")})
+    for form in ("json", "junit", "gradescope", "github"):
+        output = kata("grade", "center.py", "--format", form).stdout
+        assert ("center(np.array([[" in output, "np.load" in output) == (True, False)
     output = kata("grade", "center.py").stdout
     [saved] = (tmp_path / ".kata/inputs").iterdir()
     assert f'center(np.load(".kata/inputs/{saved.name}"))' in output

@@ -22,7 +22,7 @@ def succeeds(tmp_path, statement, isolation, **env):
 @pytest.mark.parametrize("secret", ["graders", "solutions", "classmate", "own folder"])
 def test_files_are_out_of_reach(tmp_path, secret):
     file = {
-        "graders": catalog.PACKAGE / "checks/test_center.py",
+        "graders": catalog.PACKAGE / "katas/center/checks.py",
         "solutions": catalog.SOLUTIONS / "center.py",
         "classmate": write(tmp_path, {"other/center.py": CENTER}) / "other/center.py",
         "own folder": tmp_path / "hw/center.py",

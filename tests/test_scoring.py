@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from graders import catalog
+from graders.rubric import cases_of, rubric_of
 from graders.stubs import stub
-from tests.helpers import FLAT_MEAN, solution
+from tests.helpers import CATALOG, FLAT_MEAN, solution
 
 ZEROS = """
 import numpy as np
@@ -56,7 +56,7 @@ def test_wrong_route_is_capped(grade, name, other, mistake, slip):
 
 @pytest.mark.parametrize("finished", [0, 1])
 def test_one_finished_function_of_two_earns_partial_credit(grade, finished):
-    exercise = catalog.find("explained_ratio")
+    exercise = CATALOG.find("explained_ratio")
     code = stub(exercise) + "def " + exercise.solution.split("\ndef ")[1 + finished]
     [result] = grade({exercise.file_name: code}, exercise.name).exercises
     assert (result.status, result.score) == ("failed", 4)
@@ -80,16 +80,13 @@ def test_missed_stretch_costs_nothing(grade):
 def test_hang_on_stretch_input_costs_nothing(grade):
     hang = "    while np.ptp(X, axis=0).min() == 0: pass\n    constant ="
     code = solution("standardize").replace("    constant =", hang)
-    assert grade({"standardize.py": code}, "standardize", timeout=5).score == 10
+    assert grade({"standardize.py": code}, "standardize", timeout=1).score == 10
 
 
 def test_answers_memorised_on_one_seed_fail_on_another(grade):
-    from graders.engine.inputs import cases_of
-    from graders.problems.center import Center
-
     table = {
         repr(case.given.X.tolist()): [part.tolist() for part in case.given.solve()]
-        for case in cases_of(Center, 1)
+        for case in cases_of(rubric_of(CATALOG.find("center")).problems[0], 1)
     }
     files = {
         "center.py": "from memo import TABLE\ndef center(X):\n    return TABLE[repr(X.tolist())]",

@@ -1,10 +1,21 @@
 """Checks grade learners; these grade the checks."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from graders.reports import text
+from graders.authoring import Case, Role
+from graders.engine.job import Job
+from graders.engine.run import ask, program_of
+from graders.reports import saving, text
+from graders.reports.record import Report
+from graders.rubric import rubric_of
+from graders.runners.in_process import InProcessRunner
+from graders.runners.protocol import Budget, Stream
 from tests.corpus import samples
+from tests.helpers import CATALOG
 
 RIGHT = [sample for sample in samples() if sample.is_right]
 WRONG = [sample for sample in samples() if not sample.is_right]
@@ -17,21 +28,47 @@ def test_right_submission_passes(sample):
 
 
 @pytest.mark.parametrize("sample", WRONG, ids=str)
-def test_wrong_submission_fails_for_the_right_reason(sample, tmp_path):
+def test_wrong_submission_fails_for_the_right_reason(sample):
     result = sample.grade()
     assert (result.status, result.score < 10) == ("failed", True), result.message
     assert result.mistake in sample.true_names | ({None} if sample.mistake is None else set())
+
+    if call := dict(result.feedback.rows).get("call"):
+        assert_call_shows_the_failure(sample, call, result)
+    if result.feedback.short_call:
+        saving.shorten_calls(Report(0, "none", [result]))
+        assert_call_shows_the_failure(sample, dict(result.feedback.rows)["call"], result)
 
     screen = text.explanation(result).splitlines()
     assert len(screen) <= 23
     assert max(map(len, screen)) <= 80
 
-    if call := dict(result.feedback.rows).get("call"):
-        for name, content in result.feedback.saved_inputs.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(content)
-        function = call.partition("(")[0]
-        assert eval(call, {"np": np, function: lambda *given, **named: given or named})
+
+def assert_call_shows_the_failure(sample, call, result):
+    """The printed call, run as its reader would, breaks the claim that it is shown under."""
+    function, rubric = call.partition("(")[0], rubric_of(CATALOG.find(sample.exercise))
+    [problem] = [it for it in rubric.problems if it.function == function]
+    given = eval(call, {"np": np, function: problem})
+    known = [it for it in rubric.checks if it.claim == result.feedback.claim]
+    if any(check.together for check in known):
+        return  # it takes several calls to break such a claim
+    given = replace(given, **{name: as_argument(it) for name, it in given.arguments.items()})
+    # An exact hit is judged more strictly, as the stub says.
+    traits = ("exact-hit",) * (function == "components_needed")
+    case = Case(given, traits, known[0].on or Role.ORDINARY if known else Role.ORDINARY)
+    runner, exercise = InProcessRunner(), CATALOG.find(sample.exercise)
+    runner.load(program_of(exercise, sample.submission, Job([])), Budget(9))
+    [answered] = ask(runner, [case], Budget(9))
+    assert known[0].mismatch([answered]) if known else answered.answer.crash
+
+
+def as_argument(value):
+    return Stream(value) if isinstance(value, Iterator) else value
+
+
+@pytest.mark.parametrize("sample", samples()[::40], ids=str)
+def test_a_worker_gives_the_same_result_as_this_process(sample):
+    assert sample.grade_in_a_worker() == sample.grade()
 
 
 def test_ids_are_unique():

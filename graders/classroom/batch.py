@@ -12,11 +12,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from graders import catalog
+from graders.api import failed_report, grade_submission, unreadable_report
 from graders.classroom.results import Manifest, Results
 from graders.classroom.roster import Student, read_roster
-from graders.engine.api import Job, grade_submission
+from graders.engine.job import Job
 from graders.errors import KataError
 from graders.reports.record import Report
+from graders.runners.isolation import Isolation
 from graders.version import VERSION
 
 
@@ -25,6 +28,7 @@ class Batch:
     source: Path
     results: Results
     job: Job
+    isolation: Isolation
 
     @property
     def roster(self) -> dict[str, Student]:
@@ -51,7 +55,12 @@ class Batch:
                     pool, name = running.pop(future)
                     died = isinstance(future.exception(), BrokenProcessPool)
                     if died:
-                        self._write(name, self.job.failed(RuntimeError("its process was killed")))
+                        self._write(
+                            name,
+                            failed_report(
+                                self.job, self.isolation, RuntimeError("its process was killed")
+                            ),
+                        )
                     idle.append(_pool() if died else pool)
                     yield died or future.result()
         finally:
@@ -62,15 +71,15 @@ class Batch:
 
     def grade(self, name: str) -> bool:
         try:
-            submission = self.roster[name].read()
+            submission = self.roster[name].read(catalog.load())
         except KataError as error:
-            self._write(name, self.job.unreadable(error))
+            self._write(name, unreadable_report(self.job, self.isolation, error))
             return True
         except Exception as error:
-            self._write(name, self.job.failed(error))
+            self._write(name, failed_report(self.job, self.isolation, error))
             return True
         earlier = self._still_valid(name, submission.files_hash)
-        report = earlier or grade_submission(submission, self.job)
+        report = earlier or grade_submission(submission, self.job, self.isolation)
         if earlier != self._signed(name, report):
             self._write(name, report)
         return earlier is None
@@ -80,7 +89,7 @@ class Batch:
             if (report := self.results.report(name)) and report.exit_status != 3:
                 job = self.job
                 then = report.files_hash, report.seed, report.options, report.isolation
-                now = files_hash, job.seed, job.options, job.isolation.level
+                now = files_hash, job.seed, job.options, self.isolation.level
                 same = [it.name for it in report.exercises] == [it.name for it in job.exercises]
                 return report if then == now and same and report.grader_version == VERSION else None
         return None

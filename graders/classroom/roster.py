@@ -45,7 +45,7 @@ class Student:
     late: bool | None = None
     report_name: str = ""
 
-    def read(self) -> Submission:
+    def read(self, known: catalog.Catalog) -> Submission:
         try:
             entries = [
                 entry if item.is_folder else replace(entry, path=PurePosixPath(item.name))
@@ -55,7 +55,7 @@ class Student:
         except OSError as error:
             raise KataError(f"'{self.items[0].name}' cannot be read: {error.strerror}.") from None
         tree.refuse_unless_contained(entries, self.items[0].name)
-        return from_entries(entries, self.items[0].name)
+        return from_entries(entries, self.items[0].name, known)
 
 
 def read_roster(source: Path, out: Path) -> list[Student]:
@@ -125,7 +125,7 @@ def _only_wraps(name: str, inside: Sequence[str]) -> bool:
 
 
 def _is_one_submission(names: Sequence[str]) -> bool:
-    own = {"exercises", *(exercise.file_name for exercise in catalog.exercises())}
+    own = {"exercises", *(exercise.file_name for exercise in catalog.load().exercises)}
     return 2 * sum(name.lower() in own for name in names) > len(names) or "exercises" in names
 
 

@@ -34,7 +34,7 @@ def _parse_shard(_context: object, _option: object, text: str | None) -> slice |
 def batch(
     source: Path,
     out: Path,
-    track: str | None,
+    tracks: tuple[str, ...],
     names: tuple[str, ...],
     seed: int | None,
     isolation: str,
@@ -47,12 +47,13 @@ def batch(
     Run again with the same --out, it grades only what is new or has changed.
     """
     from graders import catalog, posix
+    from graders.api import fresh_seed
     from graders.classroom.batch import Batch
     from graders.classroom.results import Results
-    from graders.cli.meter import metered
-    from graders.engine.api import Job, fresh_seed
+    from graders.cli.meter import meter
+    from graders.engine.job import Job
     from graders.reports.record import Options
-    from graders.submission.isolation import choose
+    from graders.runners.isolation import choose
 
     if shard and seed is None:
         raise KataError("--shard needs --seed, so that every shard gets the same inputs.")
@@ -62,12 +63,16 @@ def batch(
     if seed is None:
         seed = earlier.seed if (earlier := results.manifest()) else fresh_seed()
     confinement = choose(isolation, private=[source, source.parent, out])
-    job = Job(catalog.select(track, names), seed, Options.of(**limits), confinement)
+    job = Job(catalog.load().select(tracks, names), seed, Options.of(**limits))
     if confinement.warning:
         click.echo(f"Warning: {confinement.warning}", err=True)
-    work = Batch(source, results, job)
+    work = Batch(source, results, job, confinement)
     mine = list(work.roster)[shard or slice(None)]
-    graded = sum(metered(work.run(mine, jobs or posix.usable_cores()), len(mine)))
+    graded = 0
+    with meter() as show:
+        for done, was_graded in enumerate(work.run(mine, jobs or posix.usable_cores()), start=1):
+            graded += was_graded
+            show("grading", done, len(mine))
     reports = [report for name in mine if (report := results.report(name))]
     results.write_summary(work.manifest, reports)
     click.echo(f"Reports on seed {seed}: {graded} graded, {len(mine) - graded} unchanged.")
@@ -128,7 +133,7 @@ def gradebook(folders: tuple[Path, ...], out: Path, fill: Path | None, column: s
 @click.option("--require", metavar="PACKAGE", multiple=True, help="Install this too. Repeatable.")
 def gradescope(
     out: Path,
-    track: str | None,
+    tracks: tuple[str, ...],
     names: tuple[str, ...],
     seed: int | None,
     require: tuple[str, ...],
@@ -142,7 +147,7 @@ def gradescope(
 
     if out.suffix.lower() != ".zip":
         raise KataError(f"Gradescope takes a zip, so '{out}' should end in .zip.")
-    words = [f"--exercise={exercise.name}" for exercise in catalog.select(track, names)]
+    words = [f"--exercise={exercise.name}" for exercise in catalog.load().select(tracks, names)]
     words += [*Options.of(**limits).as_flags(), *[f"--seed={seed}"] * (seed is not None)]
     write_atomically(out, autograder.build(words, require))
     click.echo(f"Wrote {out}. Upload it under Configure Autograder.")

@@ -24,7 +24,8 @@ def deliver(
 ) -> None:
     """`folder` is where the report's file names start from, if they are files on disk."""
     if format_name == "text":
-        saving.save_inputs(report)
+        if output is None:
+            saving.shorten_calls(report)
         rendered = text.render(report, most_failures=most_failures)
     else:
         rendered = _for_machines(report, format_name, folder)

@@ -1,23 +1,40 @@
 """Progress on standard error: a bar in a terminal, and a few lines in a log."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import click
 
-Step = TypeVar("Step")
 LINES_IN_A_LOG = 10
 
 
-def metered(steps: Iterable[Step], total: int) -> Iterator[Step]:
-    if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import track
-
-        yield from track(steps, "Grading", total, console=Console(stderr=True), transient=True)
+@contextmanager
+def meter() -> Iterator[Callable[[str, int, int], None]]:
+    """Gives a function that shows a label, how many steps are done, and how many there are."""
+    if not sys.stderr.isatty():
+        yield _log
         return
-    for done, step in enumerate(steps, start=1):
-        if done == total or done % -(-total // LINES_IN_A_LOG) == 0:
-            click.echo(f"{done}/{total} done", err=True)
-        yield step
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("")
+        yield lambda label, done, total: bar.update(
+            task, description=label, completed=done, total=total
+        )
+
+
+def _log(label: str, done: int, total: int) -> None:
+    if done == total or done % -(-total // LINES_IN_A_LOG) == 0:
+        click.echo(f"{done}/{total} done ({label})", err=True)
+
+
+@contextmanager
+def deep_search() -> Iterator[Any]:
+    """Gives what `Job.deep` takes, with its progress shown."""
+    from graders import deep
+
+    with meter() as show:
+        yield lambda run, runner: deep.search(run, runner, show)

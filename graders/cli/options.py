@@ -21,8 +21,8 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def track(default: str = "core") -> Callable[[Command], Command]:
-    described = f"core, applied, variations or all.  [default: {default}]"
-    return click.option("--track", metavar="TRACK", help=described)
+    described = f"core, applied, variations or all. Repeatable.  [default: {default}]"
+    return click.option("--track", "tracks", metavar="TRACK", multiple=True, help=described)
 
 
 def seed(default: str) -> Callable[[Command], Command]:

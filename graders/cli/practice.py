@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from graders.cli import options
-from graders.errors import KataError
+from graders.errors import KataError, unknown
 from graders.practice import demos
 
 
@@ -26,7 +26,7 @@ def watch(name: str | None) -> None:
     from graders.practice.watch import Watch
     from graders.practice.workspace import Workspace
 
-    Watch(Workspace.required(), catalog.find(name) if name else None).run()
+    Watch(Workspace.required(), catalog.load().find(name) if name else None).run()
 
 
 @click.command()
@@ -64,7 +64,7 @@ def solution(name: str, reveal: bool) -> int:
     from graders.practice.progress import Progress
     from graders.practice.workspace import Workspace
 
-    exercise = catalog.find(name)
+    exercise = catalog.load().find(name)
     if not reveal:
         workspace = Workspace.required()
         if not Progress(workspace).has_passed(workspace.read(), exercise):
@@ -83,7 +83,7 @@ def reset(name: str) -> None:
     from graders.practice.progress import Progress
     from graders.practice.workspace import Workspace
 
-    exercise, workspace = catalog.find(name), Workspace.required()
+    exercise, workspace = catalog.load().find(name), Workspace.required()
     if backup := workspace.reset(exercise):
         click.echo(f"Your work is kept in {backup.relative_to(workspace.root)}.")
     Progress(workspace).forget(exercise)
@@ -95,12 +95,14 @@ def reset(name: str) -> None:
 @options.track()
 @click.option("--count", type=click.IntRange(1), metavar="N", help="Ask only this many.")
 @click.option("--seed", type=int, metavar="N", help="Repeat an order of questions and choices.")
-def quiz(names: tuple[str, ...], track: str | None, count: int | None, seed: int | None) -> None:
+def quiz(
+    names: tuple[str, ...], tracks: tuple[str, ...], count: int | None, seed: int | None
+) -> None:
     """Answer an interviewer's follow-up questions."""
     from graders import catalog
     from graders.practice.quiz import run
 
-    run(catalog.select(track, names), count, seed)
+    run(catalog.load().select(tracks, names), count, seed)
 
 
 @click.command(epilog=f"The demos are: {', '.join(demos.NAMES)}.")
@@ -113,10 +115,8 @@ def quiz(names: tuple[str, ...], track: str | None, count: int | None, seed: int
 )
 def demo(name: str, output: Path | None, image: Path | None) -> None:
     """Draw a picture with your code, or the reference."""
-    from graders import catalog
-
     if name not in demos.NAMES:
-        raise catalog.unknown("demo", name, demos.NAMES)
+        raise unknown("demo", name, demos.NAMES)
     if image and name != "compression":
         raise KataError(
             f"The {name} demo takes no picture. Try: kata demo compression --image FILE"
@@ -135,14 +135,14 @@ def demo(name: str, output: Path | None, image: Path | None) -> None:
     metavar="REQUIREMENT",
     help="Add a GitHub workflow that installs the grader with: pip install REQUIREMENT.",
 )
-def init(folder: Path, track: str | None, requirement: str | None) -> None:
+def init(folder: Path, tracks: tuple[str, ...], requirement: str | None) -> None:
     """Make a workspace or handout: stubs and a README."""
     import shlex
 
     from graders import catalog
     from graders.practice import handout
 
-    written = handout.fill(folder, catalog.exercises(track or "all"), requirement)
+    written = handout.fill(folder, catalog.load().select(tracks or ["all"]), requirement)
     listed = ", ".join(written) if len(written) < 4 else f"{len(written)} files"
     click.echo(f"Wrote {listed} in '{folder}'." if written else "Nothing is missing.")
     if requirement and handout.WORKFLOW not in written:

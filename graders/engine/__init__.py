@@ -1,1 +1,1 @@
-"""The one engine: recorded calls go through the checks under pytest, and come out as a record."""
+"""The one engine: it has each input answered once, and judges the answers. It needs only NumPy."""

@@ -2,96 +2,96 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from importlib import import_module
 from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
 
-from graders.engine.examination import Examination
-from graders.engine.rubric import RULES, Check
-from graders.mistakes.mistake import Mistake, Suspect
-from graders.numerics.tables import Role
-from graders.problems.call import Mismatch, Unreadable
+from graders.authoring import FailedCall, Mismatch, Role
+from graders.authoring.call import Unreadable
+from graders.authoring.checks import Check
+from graders.authoring.mistakes import Mistake
+from graders.engine.run import ExerciseRun
+from graders.rubric import mistakes_of
 
-JURY = 7
-CRAMPED = {"one-column", "two-row", "k = 1"}
+MAX_VOTES = 7
+TINY = {"one-column", "two-row", "k = 1"}
 DEGENERATE = {"constant", "rank-deficient", "tied", "nearly tied", "near-singular", "float32"}
-# Evidence is asked about answers of any shape; one that does not fit its model says nothing.
-DOES_NOT_APPLY = (Mismatch, ValueError, LookupError, AttributeError, ArithmeticError, StopIteration)
+# Evidence meets answers of any shape, and NumPy raises these where one does not fit a model.
+DOES_NOT_FIT = (Mismatch, ValueError, IndexError, ArithmeticError)
 
 
 @dataclass(frozen=True)
-class Finding:
+class ConfirmedMistake:
     mistake: Mistake
     check: Check
     mismatch: Mismatch
 
 
-def diagnose(examination: Examination) -> list[Finding]:
+def diagnose(run: ExerciseRun) -> list[ConfirmedMistake]:
     """The root cause, followed by any other mistake that caps the score."""
-    mistakes = import_module(f"graders.mistakes.{examination.exercise.name}").MISTAKES
-    unexplained = {check.name: check for check in examination.broken}
-    findings: list[Finding] = []
-    for mistake in mistakes:
-        if findings and not mistake.cap:
+    unexplained = {check.name: check for check in run.broken}
+    confirmed: list[ConfirmedMistake] = []
+    for mistake in mistakes_of(run.exercise):
+        if confirmed and not mistake.cap:
             continue
         for check in _explained_by(mistake, unexplained):
-            if mismatch := _confirmed(mistake, _line_up(examination, check)):
-                findings.append(Finding(mistake, check, mismatch))
+            if mismatch := _confirm(mistake, _failures_by_clarity(run, check)):
+                confirmed.append(ConfirmedMistake(mistake, check, mismatch))
                 del unexplained[check.name]
                 if not mistake.explains:  # a slip in every value needs no second explanation
-                    unexplained = {name: it for name, it in unexplained.items() if it.kind in RULES}
+                    unexplained = {name: it for name, it in unexplained.items() if it.is_rule}
                 break
-    return findings
+    return confirmed
 
 
 def _explained_by(mistake: Mistake, checks: dict[str, Check]) -> Iterator[Check]:
     for name in mistake.explains or ("*",):
         if name == "*":
-            yield from (check for check in checks.values() if check.kind not in RULES)
+            yield from (check for check in checks.values() if not check.is_rule)
         elif name in checks:
             yield checks[name]
 
 
-def _line_up(examination: Examination, check: Check) -> Iterator[Iterator[Suspect[Any]]]:
-    """The failed calls in groups, from the most telling inputs to the least."""
+def _failures_by_clarity(run: ExerciseRun, check: Check) -> Iterator[Iterator[FailedCall[Any]]]:
+    """The failed calls in groups, from the least ambiguous inputs to the most."""
 
     def failures(role: Role | None = None) -> list[Mismatch]:
-        mismatches = examination.mismatches(check, role)
+        mismatches = run.failures(check, role)
         return [it for it in mismatches if check.kind == "shape" or not isinstance(it, Unreadable)]
 
-    def suspects(mismatches: Iterable[Mismatch]) -> Iterator[Suspect[Any]]:
-        return (Suspect(mismatch, failures, examination.probes) for mismatch in mismatches)
+    def calls(mismatches: Iterable[Mismatch]) -> Iterator[FailedCall[Any]]:
+        return (FailedCall(mismatch, failures, run.probes) for mismatch in mismatches)
 
-    yield suspects(failures(Role.PROBE))  # these usually decide, which saves judging the rest
+    yield calls(failures(Role.PROBE))  # these usually decide, which saves judging the rest
     others = [it for it in failures() if it.call.case.role is not Role.PROBE]
     for _, group in groupby(sorted(others, key=_ambiguity), key=_ambiguity):
-        yield suspects(group)
+        yield calls(group)
 
 
 def _ambiguity(mismatch: Mismatch) -> tuple[bool, bool]:
     """On a degenerate or tiny input, several mistakes give the same numbers."""
     case = mismatch.call.case
     traits = {*case.traits, *case.given.shape_traits()}
-    return bool(traits & DEGENERATE), bool(traits & CRAMPED)
+    return bool(traits & DEGENERATE), bool(traits & TINY)
 
 
-def _confirmed(mistake: Mistake, lineup: Iterable[Iterator[Suspect[Any]]]) -> Mismatch | None:
-    """The most telling calls that can speak decide, by majority."""
-    for suspects in lineup:
-        votes = ((_vote(mistake, suspect), suspect) for suspect in suspects)
-        jury = list(islice((vote for vote in votes if vote[0] is not None), JURY))
-        if jury:
-            convinced = [suspect for vote, suspect in jury if vote]
-            return convinced[0].mismatch if 2 * len(convinced) > len(jury) else None
+def _confirm(mistake: Mistake, groups: Iterable[Iterator[FailedCall[Any]]]) -> Mismatch | None:
+    """The least ambiguous failures vote, and the majority decides."""
+    for calls in groups:
+        cast = ((_vote(mistake, call), call) for call in calls)
+        if votes := list(islice((vote for vote in cast if vote[0] is not None), MAX_VOTES)):
+            in_favour = [call for vote, call in votes if vote]
+            return in_favour[0].mismatch if 2 * len(in_favour) > len(votes) else None
     return None
 
 
-def _vote(mistake: Mistake, suspect: Suspect[Any]) -> bool | None:
+def _vote(mistake: Mistake, call: FailedCall[Any]) -> bool | None:
+    if not isinstance(call.given, mistake.problem):
+        return None
     try:
         with np.errstate(all="ignore"):
-            vote = mistake.evidence(suspect)
-    except DOES_NOT_APPLY:
+            vote = mistake.evidence(call)
+    except DOES_NOT_FIT:
         return None
     return None if vote is None else bool(vote)

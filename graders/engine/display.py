@@ -8,22 +8,25 @@ from typing import Any
 
 import numpy as np
 
+from graders.authoring import Case, Mismatch
+from graders.authoring.problem import Seeded
 from graders.numerics import tolerances
 from graders.numerics.measures import Array, correct_digits, norm
-from graders.problems.call import Mismatch
-from graders.problems.problem import Case, Seeded, is_strided
+from graders.numerics.tables import is_strided
+from graders.reports.record import ShortCall
 from graders.reports.saving import STATE_FOLDER
+from graders.runners.protocol import Stream
 
 WIDTH = 67
-MOST_CALL_LINES = 5
-MOST_ENTRIES = 40
-MOST_ROWS = 3
+MAX_CALL_LINES = 5
+MAX_ENTRIES = 40
+MAX_ROWS = 3
 INPUTS_FOLDER = f"{STATE_FOLDER}/inputs"
 
 
 def size_of(case: Case) -> tuple[int, int, int]:
     """For choosing among failures: fewer numbers, then fewer characters, then lower digits."""
-    text = _call(case, _literal) if count_entries(case) <= MOST_ENTRIES else ""
+    text = _call(case, _literal) if count_entries(case) <= MAX_ENTRIES else ""
     return count_entries(case), len(text), sum(int(digit) for digit in re.findall(r"\d", text))
 
 
@@ -31,14 +34,17 @@ def count_entries(case: Case) -> int:
     return sum(map(_entries, case.given.arguments.values()))
 
 
-def call_text(case: Case) -> tuple[str, dict[str, bytes]]:
-    """The call, and the files that it loads if its arguments are too large to spell out."""
+def seeded_normal(shape: tuple[int, ...]) -> Array:
+    return np.random.default_rng(0).normal(size=shape)
+
+
+def call_text(case: Case) -> tuple[str, ShortCall | None]:
+    """A call that runs anywhere and, if that is long, one that loads its arguments from files."""
     if case.code:
-        return _wrap(f"{case.given.function}({case.code})"), {}
-    if count_entries(case) <= MOST_ENTRIES:
-        text = _wrap(_call(case, _literal))
-        if text.count("\n") < MOST_CALL_LINES:
-            return text, {}
+        return _wrap(f"{case.given.function}({case.code})"), None
+    text = _wrap(_call(case, _expression))
+    if text.count("\n") < MAX_CALL_LINES:
+        return text, None
     files: dict[str, bytes] = {}
 
     def saved(array: Array) -> str:
@@ -47,7 +53,13 @@ def call_text(case: Case) -> tuple[str, dict[str, bytes]]:
         files[name] = file.getvalue()
         return f'np.load("{name}")'
 
-    return _wrap(_call(case, saved)), files
+    return text, ShortCall(_wrap(_call(case, saved)), files)
+
+
+def _expression(array: Array) -> str:
+    if array.size > 1 and np.array_equal(array, seeded_normal(array.shape)):
+        return f"np.random.default_rng(0).normal(size={array.shape})"
+    return _literal(array)
 
 
 def _entries(argument: Any) -> int:
@@ -62,7 +74,7 @@ def _call(case: Case, spell: Any) -> str:
         if isinstance(value, np.ndarray):
             text = spell(value)
             text = f"np.repeat({text}, 2, axis=1)[:, ::2]" if is_strided(value) else text
-        elif isinstance(value, list):
+        elif isinstance(value, Stream):
             text = f"iter([{', '.join(map(spell, value))}])"
         else:
             text = (
@@ -110,7 +122,10 @@ def comparison(mismatch: Mismatch) -> list[list[str]]:
             where = f"; here is [{', '.join(f'{part.start}:{part.stop}' for part in window)}]"
         yours, expected = yours[window], expected[window]
         digits = _digits_needed(yours, expected)
-        yours, expected = _without_dust(yours, expected), _without_dust(expected, yours)
+        yours, expected = (
+            _zero_rounding_noise(yours, expected),
+            _zero_rounding_noise(expected, yours),
+        )
     else:
         digits = 4
     return [
@@ -142,7 +157,7 @@ def _window(yours: Array, expected: Array) -> tuple[slice, ...]:
     difference = np.nan_to_num(np.abs(yours - expected), nan=np.inf)
     worst = np.unravel_index(difference.argmax(), yours.shape)
     columns = max(2, min(6, WIDTH // (_digits_needed(yours, expected) + 9)))
-    spans = [MOST_ROWS, columns][-yours.ndim :] if yours.ndim else []
+    spans = [MAX_ROWS, columns][-yours.ndim :] if yours.ndim else []
     starts = [
         max(0, min(int(at), size - span))
         for at, size, span in zip(worst, yours.shape, spans, strict=True)
@@ -153,7 +168,7 @@ def _window(yours: Array, expected: Array) -> tuple[slice, ...]:
     )
 
 
-def _without_dust(values: Array, other: Array) -> Array:
+def _zero_rounding_noise(values: Array, other: Array) -> Array:
     """Show 0 for what is mere rounding next to the difference that matters."""
     difference = np.nan_to_num(np.abs(values - other)).max(initial=0)
     return np.where(
@@ -182,4 +197,4 @@ def _value(value: Array | str, digits: int) -> str:
         value, WIDTH, separator=", ", formatter={"all": number}, threshold=24, edgeitems=2
     )
     flat = re.sub(r"\s+", " ", text)
-    return flat if len(flat) <= WIDTH else "\n".join(text.splitlines()[: MOST_ROWS + 2])
+    return flat if len(flat) <= WIDTH else "\n".join(text.splitlines()[: MAX_ROWS + 2])

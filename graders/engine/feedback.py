@@ -2,69 +2,68 @@
 
 import textwrap
 
+from graders.authoring import Mismatch
+from graders.authoring.checks import Check
 from graders.engine import display
-from graders.engine.diagnosis import Finding
-from graders.engine.examination import Examination
+from graders.engine.diagnosis import ConfirmedMistake
 from graders.engine.pattern import where_it_fails
-from graders.engine.rubric import Check
-from graders.engine.shrinking import smallest
-from graders.problems.call import Mismatch
+from graders.engine.run import ExerciseRun
 from graders.reports.plain import one_line
 from graders.reports.record import Feedback
-from graders.submission.answers import Fault
+from graders.runners.answers import Crash
 from graders.submission.finding import Submission
+from graders.submission.source import Source
 
-MOST_PRINTED_LINES = 3
+MAX_PRINTED_LINES = 3
 
 
-def headline(examination: Examination, finding: Finding | None) -> tuple[Check, Mismatch]:
-    """The one broken check to show. The others are most likely its echoes."""
+def headline(run: ExerciseRun, confirmed: ConfirmedMistake | None) -> tuple[Check, Mismatch]:
+    """The one broken check to show. The others are most likely its effects."""
     # A mistake may be confirmed on the few calls that ran, when most of them crashed.
-    if finding and not examination.is_skipped(finding.check):
-        return finding.check, finding.mismatch
-    check = examination.broken[0]
-    mismatch = examination.judge(check)
+    if confirmed and not run.is_skipped(confirmed.check):
+        return confirmed.check, confirmed.mismatch
+    check = run.broken[0]
+    mismatch = run.first_failures[check]
     assert mismatch
     return check, mismatch
 
 
 def explain(
-    examination: Examination, check: Check, failure: Mismatch, finding: Finding | None
+    run: ExerciseRun, check: Check, failure: Mismatch, confirmed: ConfirmedMistake | None
 ) -> Feedback:
-    name, fault = examination.exercise.name, failure.call.answer.fault
-    cause = finding.mistake.sentence if finding else ""
-    if fault and (examination.loaded.fault or not (fault.frames or fault.fatal or fault.error)):
+    name, crash = run.exercise.name, failure.call.answer.crash
+    cause = confirmed.mistake.sentence if confirmed else ""
+    if crash and (run.loaded.crash or not (crash.frames or crash.ending or crash.error)):
         # Nothing was called: the file did not load, or the function is not in it.
-        rows = _fault_rows(fault, examination.submission) + _printed(failure)
-        if broken := [note for note in examination.source.notes if "not valid Python" in note]:
+        rows = _crash_rows(crash, run.submission) + _printed(failure)
+        if broken := [note for note in run.source.notes if "not valid Python" in note]:
             rows.append(["because", textwrap.fill(one_line(broken[0]), display.WIDTH)])
-        return Feedback(f"{name} can be loaded", rows, cause, f"mend it, then kata check {name}")
-    shown = smallest(examination, check, failure)
-    call, files = display.call_text(shown.call.case)
-    if fault := shown.call.answer.fault:
-        claim = f"{shown.call.given.function} runs to the end"
-        rows = _fault_rows(fault, examination.submission)
+        return Feedback(f"{name} can be loaded", rows, cause, f"fix it, then kata check {name}")
+    call, short_call = display.call_text(failure.call.case)
+    if crash := failure.call.answer.crash:
+        claim = f"{failure.call.given.function} runs to the end"
+        rows = _crash_rows(crash, run.submission)
     else:
-        claim, rows = check.claim, display.comparison(shown)
-    cause = f"{cause} {where_it_fails(examination, check, is_named=bool(finding))}".strip()
-    rows = [["call", call], *rows, *_printed(shown)]
-    return Feedback(claim, rows, cause, f"kata hint {name}", files)
+        claim, rows = check.claim, display.comparison(failure)
+    cause = f"{cause} {where_it_fails(run, check, is_named=bool(confirmed))}".strip()
+    rows = [["call", call], *rows, *_printed(failure)]
+    return Feedback(claim, rows, cause, f"kata hint {name}", short_call)
 
 
-def place_of(fault: Fault, submission: Submission) -> str:
-    file, line = fault.frames[-1] if fault.frames else ("", 0)
+def place_of(crash: Crash, submission: Submission) -> str:
+    file, line = crash.frames[-1] if crash.frames else ("", 0)
     source = submission.files.get(file)
     return f"{source.place(line)}: {one_line(source.line(line), 100)}" if source else ""
 
 
-def _fault_rows(fault: Fault, submission: Submission) -> list[list[str]]:
-    error = one_line(str(fault), 200)
-    if fault.error == "NotImplementedError":
+def _crash_rows(crash: Crash, submission: Submission) -> list[list[str]]:
+    error = one_line(str(crash), 200)
+    if crash.error == "NotImplementedError":
         error = "This part is not written yet: it raises NotImplementedError."
-    rows = [["error", error], ["at", place_of(fault, submission)]]
-    if fault.cause:
+    rows = [["error", error], ["at", place_of(crash, submission)]]
+    if crash.cause:
         skipped = (
-            f"{place_of(fault.cause, submission)} was skipped. {one_line(str(fault.cause), 130)}"
+            f"{place_of(crash.cause, submission)} was skipped. {one_line(str(crash.cause), 130)}"
         )
         rows.append(["because", skipped])
     return [[label, textwrap.fill(text, display.WIDTH)] for label, text in rows if text]
@@ -72,8 +71,17 @@ def _fault_rows(fault: Fault, submission: Submission) -> list[list[str]]:
 
 def _printed(mismatch: Mismatch) -> list[list[str]]:
     lines = [
-        one_line(line, display.WIDTH - 2) for line in mismatch.call.answer.printed().splitlines()
+        one_line(line, display.WIDTH - 2) for line in mismatch.call.answer.printed.splitlines()
     ]
-    if len(lines) > MOST_PRINTED_LINES:
-        lines[MOST_PRINTED_LINES - 1 :] = ["..."]
+    if len(lines) > MAX_PRINTED_LINES:
+        lines[MAX_PRINTED_LINES - 1 :] = ["..."]
     return [["printed", "\n".join(f"| {line}" for line in lines)]] if lines else []
+
+
+def line_of(failure: Mismatch, source: Source) -> int | None:
+    """Where in the exercise's own file to point."""
+    if source.cells:
+        return None
+    frames = failure.call.answer.crash.frames if failure.call.answer.crash else ()
+    lines = [line for file, line in frames if file == str(source.path)]
+    return lines[-1] if lines else source.line_of(failure.call.given.function)

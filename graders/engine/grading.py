@@ -1,64 +1,84 @@
-"""One submission's examinations, and the result of each."""
+"""The centre of the engine: from a learner's code to its result."""
 
 import warnings
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import replace
 
-import numpy as np
-
-from graders import catalog
+from graders.catalog import POINTS, Exercise
 from graders.engine import feedback, scoring
-from graders.engine.examination import Examination
-from graders.engine.unexamined import fault_of_ours, unexamined
+from graders.engine.diagnosis import diagnose
+from graders.engine.job import Job
+from graders.engine.results import grader_error, result_without_running
+from graders.engine.run import ExerciseRun, run_exercise
+from graders.engine.shrinking import smallest
 from graders.reports.plain import one_line
-from graders.reports.record import ExerciseResult, Options
+from graders.reports.record import ExerciseResult
+from graders.runners.protocol import Runner
 from graders.submission.finding import Submission
-from graders.submission.runner import Runner
 
 
-@dataclass
-class Grading:
-    submission: Submission
-    runner: Runner
-    seed: int
-    options: Options
-    numpy_version: str = np.__version__
-    _examinations: dict[str, Examination] = field(default_factory=dict)
+def grade_exercise(
+    exercise: Exercise, submission: Submission, runner: Runner, job: Job
+) -> tuple[ExerciseResult, ExerciseRun | None]:
+    """The terminal, pytest, a batch, a notebook and the browser all call this."""
+    if result := result_without_running(submission, exercise):
+        return result, None
+    try:
+        with warnings.catch_warnings(action="ignore"):  # wrong answers hold NaN and worse
+            run = run_exercise(exercise, submission, runner, job)
+            if job.deep and not run.broken:
+                run = replace(run, calls=[*run.calls, *job.deep(run, runner)])
+                return replace(_result(run, runner), score=POINTS, cap=None), run
+            return _result(run, runner), run
+    except Exception as error:
+        return grader_error(exercise.name, error), None
 
-    def examination(self, name: str) -> Examination:
-        if name not in self._examinations:
-            self._examinations[name] = Examination(
-                catalog.find(name), self.submission, self.runner, self.seed, self.options.timeout
-            )
-        return self._examinations[name]
 
-    def result(self, name: str) -> ExerciseResult:
-        examination = self.examination(name)
-        if not examination.error:
-            try:
-                with warnings.catch_warnings(action="ignore"):  # wrong answers hold NaN and worse
-                    return self._pointing_to_imports(scoring.conclude(examination))
-            except Exception as error:
-                examination.error = error
-        return fault_of_ours(name, examination.error)
+def _result(run: ExerciseRun, runner: Runner) -> ExerciseResult:
+    name, file = run.exercise.name, str(run.submission.base / run.source.path)
+    checks = [scoring.check_result(run, check) for check in run.checks]
+    if not run.broken:
+        return ExerciseResult(name, "passed", POINTS, POINTS, file=file, checks=checks)
+    mistakes = diagnose(run)
+    score, cap = scoring.score(run, mistakes)
+    cause = mistakes[0] if mistakes else None
+    check, failure = feedback.headline(run, cause)
+    result = ExerciseResult(
+        name,
+        "failed",
+        score,
+        POINTS,
+        mistake=cause.mistake.name if cause else None,
+        message=scoring.message(failure),
+        cap=cap,
+        file=file,
+        line=feedback.line_of(failure, run.source),
+        feedback=feedback.explain(run, check, smallest(run, runner, check, failure), cause),
+        checks=checks,
+    )
+    _point_to_failing_import(result, run, runner)
+    return result
 
-    def _pointing_to_imports(self, result: ExerciseResult) -> ExerciseResult:
-        """A failure may be another exercise's, if this one imports it."""
-        for exercise in self.examination(result.name).imported if result.feedback else ():
-            is_unwritten = unexamined(self.submission, exercise)
-            if result.feedback and (is_unwritten or self.examination(exercise.name).broken):
-                state = "is not written yet" if is_unwritten else "fails its own checks"
-                pointer = (
-                    f"{result.name} imports your {exercise.name}, which {state}. Mend that first."
-                )
-                result.feedback.cause = f"{result.feedback.cause} {pointer}".strip()
-                result.feedback.next_step = f"kata check {exercise.name}"
-                result.message = f"{result.message} {pointer}"
-                break
-        return result
 
-    def notes(self, names: Sequence[str]) -> Iterator[str]:
-        for examination in map(self.examination, names):
-            for skipped in () if examination.error else examination.loaded.skipped:
-                place = feedback.place_of(skipped, self.submission)
-                yield f"Skipped {place} ({one_line(str(skipped), 160)})"
+def _point_to_failing_import(result: ExerciseResult, run: ExerciseRun, runner: Runner) -> None:
+    """A failure may be another exercise's, if this one imports it."""
+    submission = run.submission
+    for other in submission.catalog.exercises:
+        source = submission.matches[other.name].source
+        if source is None or source is run.source or str(source.path) not in run.files:
+            continue
+        is_unwritten = result_without_running(submission, other)
+        if is_unwritten or run_exercise(other, submission, runner, run.job).broken:
+            state = "is not written yet" if is_unwritten else "fails its own checks"
+            pointer = f"{result.name} imports your {other.name}, which {state}. Fix that first."
+            assert result.feedback
+            result.feedback.cause = f"{result.feedback.cause} {pointer}".strip()
+            result.feedback.next_step = f"kata check {other.name}"
+            result.message = f"{result.message} {pointer}"
+            return
+
+
+def notes_on(run: ExerciseRun) -> Iterator[str]:
+    for skipped in run.loaded.skipped:
+        place = feedback.place_of(skipped, run.submission)
+        yield f"Skipped {place} ({one_line(str(skipped), 160)})"

@@ -1,4 +1,4 @@
-"""The two families of tables that the stubs promise: every kind by a witness, and a draw."""
+"""The two families of tables that the stubs promise: fixed ones of every kind, and a draw."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Domain:
     crafted_tables: Callable[[Generator], Iterator[Table]]
 
     @cached_property
-    def witnesses(self) -> list[Table]:
+    def fixed_tables(self) -> list[Table]:
         """The same on every seed, so that no verdict rests on chance."""
         rng = np.random.default_rng(0)
         found = [self._table(rng, *probe, role=Role.PROBE) for probe in PROBES]

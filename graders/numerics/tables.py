@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.random import Generator
 
 from graders.numerics import crafted
 from graders.numerics.measures import Array, norm
+
+CHOICES = 2520
+"""A multiple of the number of spectra, of forms and of values of k, so that all are as likely."""
 
 
 class Role(Enum):
@@ -20,6 +23,8 @@ class Role(Enum):
     """Near-singular, or far from the origin."""
     MEMORY = auto()
     STRETCH = auto()
+    DEEP = auto()
+    """Drawn by --deep, and perhaps too large for slow code to answer on every run."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,19 +36,27 @@ class Table:
     role: Role = Role.ORDINARY
 
     @property
-    def is_handy(self) -> bool:
+    def is_tiny(self) -> bool:
         """Small enough to work by hand, so whatever is made from it should be too."""
         return self.X.size <= 12 and not self.traits
 
+    def is_longer_than(self, rows: int) -> bool:
+        """Whether a problem whose cost grows quickly with N should leave it out."""
+        return len(self.X) > rows and self.role is not Role.DEEP
+
 
 class Recipe(NamedTuple):
-    """What Hypothesis draws. The last three wrap around whatever they index."""
+    """How to build a table. The last three numbers wrap around whatever they index."""
 
     n: int
     d: int
     k: int
     spectrum: int
     form: int
+
+    @classmethod
+    def small(cls, rng: Generator) -> Self:
+        return cls(*rng.integers([2, 1, 0, 0, 0], [25, 11, CHOICES, CHOICES, CHOICES]).tolist())
 
 
 def generic(rng: Generator, n: int, d: int) -> Array:
@@ -95,3 +108,7 @@ def placed(rng: Generator, Xc: Array, spread: float = 3, offset: float = 2) -> A
 def strided(X: Array) -> Array:
     """The same values, as a view that is contiguous in neither order."""
     return np.repeat(X, 2, axis=1)[:, ::2]
+
+
+def is_strided(array: Array) -> bool:
+    return array.ndim == 2 and not array.flags.forc

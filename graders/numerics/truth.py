@@ -49,9 +49,9 @@ class Spectrum:
         last = min(k or self.rank, self.rank)
         return float(self.sigma[0] / self.sigma[last - 1]) if last else 1.0
 
-    def best_copy(self, k: int) -> Array:
-        copy: Array = self.U[:, :k] * self.sigma[:k] @ self.V[:, :k].T
-        return copy
+    def approximation(self, k: int) -> Array:
+        best: Array = self.U[:, :k] * self.sigma[:k] @ self.V[:, :k].T
+        return best
 
     def least_error(self, k: int) -> float:
         """Eckart-Young: no matrix of rank k comes closer than this."""

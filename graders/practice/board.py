@@ -2,7 +2,6 @@
 
 import click
 
-from graders import catalog
 from graders.catalog import POINTS, Exercise
 from graders.practice.progress import Entry, Progress
 from graders.reports.plain import plain
@@ -14,11 +13,11 @@ ALL_DONE = "Every exercise here passes. Try kata quiz, or kata reset NAME for an
 
 
 def render(progress: Progress, submission: Submission) -> str:
-    standing = progress.standing(submission, catalog.exercises())
-    current = progress.next_after(submission)
+    catalog, current = submission.catalog, progress.next_after(submission)
+    standing = progress.standing(submission, catalog.exercises)
     lines = []
-    for track in catalog.tracks().values():
-        exercises = catalog.exercises(track.name)
+    for track in catalog.tracks:
+        exercises = catalog.track(track.name)
         passed = sum(standing[exercise.name].status == "passed" for exercise in exercises)
         lines.append(
             click.style(f"{track.name}: {track.title}  {passed}/{len(exercises)}", bold=True)
@@ -30,7 +29,8 @@ def render(progress: Progress, submission: Submission) -> str:
 def step_after(report: Report, progress: Progress, submission: Submission) -> str:
     """What to do after a check that had no failure to show."""
     unfinished = [result.name for result in report.exercises if result.status != "passed"]
-    exercise = catalog.find(unfinished[0]) if unfinished else progress.next_after(submission)
+    find = submission.catalog.find
+    exercise = find(unfinished[0]) if unfinished else progress.next_after(submission)
     return _step(exercise, progress, submission)
 
 

@@ -6,15 +6,16 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from graders import catalog
+from graders.api import grade_submission
 from graders.catalog import Exercise
-from graders.engine.api import Job, grade_submission
-from graders.engine.unexamined import unexamined
+from graders.engine.job import Job
+from graders.engine.results import result_without_running
 from graders.errors import KataError
 from graders.practice.workspace import Workspace
 from graders.reports.record import Options, Report
 from graders.reports.saving import make_state_folder, write_atomically
+from graders.runners.subprocess_runner import SubprocessRunner
 from graders.submission.finding import Submission
-from graders.submission.runner import Runner
 from graders.version import VERSION
 
 FORMAT_VERSION = 1
@@ -43,16 +44,29 @@ class Progress:
         entries, standing = self._load(), {}
         for exercise in exercises:
             entry = entries.get(exercise.name, Entry())
-            if result := unexamined(submission, exercise):
+            if result := result_without_running(submission, exercise):
                 entry = Entry(status=result.status)
             elif (entry.digest, entry.grader_version) != (submission.digest(exercise), VERSION):
                 entry = Entry(status="edited")
             standing[exercise.name] = entry
         return standing
 
+    def recheck_after_upgrade(self, submission: Submission) -> None:
+        """Grade again the unchanged files that another version graded, so that no pass is lost."""
+        entries = self._load()
+        outdated = [
+            exercise
+            for exercise in submission.catalog.exercises
+            if (entry := entries.get(exercise.name)) and entry.grader_version != VERSION
+            if entry.digest == submission.digest(exercise)
+        ]
+        if outdated:
+            self.check(submission, Job(outdated))
+
     def next_after(self, submission: Submission, last: Exercise | None = None) -> Exercise | None:
         """The next exercise that is there to do and not passed, going round the catalogue."""
-        order = catalog.exercises()
+        self.recheck_after_upgrade(submission)
+        order = submission.catalog.exercises
         start = order.index(last) + 1 if last else 0
         for exercise in order[start:] + order[:start]:
             status = self.standing(submission, [exercise])[exercise.name].status
@@ -60,15 +74,17 @@ class Progress:
                 return exercise
         return None
 
-    def check(self, submission: Submission, job: Job, runner: Runner | None = None) -> Report:
+    def check(
+        self, submission: Submission, job: Job, runner: SubprocessRunner | None = None
+    ) -> Report:
         """Grade, and remember the results unless the limits or rules were changed."""
-        report = grade_submission(submission, job, runner)
+        report = grade_submission(submission, job, runner=runner)
         graded = [result for result in report.exercises if result.status in ("passed", "failed")]
-        if graded and job.options == Options():
+        if graded and job.options == Options() and not job.deep:
             entries = self._load()
             for result in graded:
                 hints = entries.get(result.name, Entry()).hints
-                digest = submission.digest(catalog.find(result.name))
+                digest = submission.digest(submission.catalog.find(result.name))
                 entries[result.name] = Entry(
                     hints, result.status, result.score, result.mistake or "", digest, VERSION
                 )
@@ -117,7 +133,7 @@ class Progress:
 
 def named_or_current(name: str | None) -> Exercise:
     if name:
-        return catalog.find(name)
+        return catalog.load().find(name)
     workspace = Workspace.required()
     if current := Progress(workspace).next_after(workspace.read()):
         return current

@@ -2,35 +2,19 @@
 
 import random
 import textwrap
-import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import click
 
-from graders import catalog
-from graders.catalog import Exercise
+from graders.catalog import Exercise, Question
 from graders.reports.text import WIDTH
 
 QUIT = "q"
 
 
-@dataclass(frozen=True)
-class Question:
-    ask: str
-    right: str
-    wrong: list[str]
-    why: str
-
-
-def questions(exercise: Exercise) -> list[Question]:
-    file = catalog.PACKAGE / "quiz" / f"{exercise.name}.toml"
-    return [Question(**entry) for entry in tomllib.loads(file.read_text("utf-8"))["question"]]
-
-
 def run(exercises: Sequence[Exercise], count: int | None, seed: int | None) -> None:
     rng = random.Random(seed)
-    pool = [(exercise, question) for exercise in exercises for question in questions(exercise)]
+    pool = [(exercise, question) for exercise in exercises for question in exercise.questions]
     chosen = rng.sample(pool, min(count or len(pool), len(pool)))
     marks: list[tuple[Exercise, bool]] = []
     for number, (exercise, question) in enumerate(chosen, start=1):

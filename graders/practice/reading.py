@@ -6,18 +6,16 @@ from typing import Any
 
 import click
 
-from graders import catalog
 from graders.catalog import Exercise
 from graders.reports.text import WIDTH
 
 
 def lesson(exercise: Exercise) -> str:
-    source = (catalog.PACKAGE / "lessons" / f"{exercise.name}.md").read_text(encoding="utf-8")
     if not sys.stdout.isatty():
-        return source
+        return exercise.lesson
     from rich.markdown import Markdown
 
-    return _rendered(Markdown(source, code_theme="ansi_dark"))
+    return _rendered(Markdown(exercise.lesson, code_theme="ansi_dark"))
 
 
 def solution(exercise: Exercise) -> str:

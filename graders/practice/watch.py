@@ -8,16 +8,19 @@ import click
 import watchfiles
 
 from graders import catalog, posix
+from graders.api import grade_submission
 from graders.catalog import Exercise
-from graders.engine.api import Job, grade_submission
+from graders.engine.job import Job
 from graders.errors import KataError
 from graders.practice import board, reading
 from graders.practice.progress import Progress
 from graders.practice.workspace import Workspace
 from graders.reports import saving, text
 from graders.reports.plain import plain
+from graders.reports.record import Options
+from graders.runners.isolation import TRUSTING
+from graders.runners.subprocess_runner import SubprocessRunner
 from graders.submission.finding import Submission, read_submission
-from graders.submission.runner import Runner
 
 KEYS = "h hint   l lesson   n next   q quit"
 NEW_TO_IT = "Its docstrings say what is wanted. If the idea is new, press l for the lesson."
@@ -38,13 +41,15 @@ class Superseded(KeyboardInterrupt):
 class Watch:
     workspace: Workspace
     current: Exercise | None
-    submission: Submission = field(default_factory=lambda: Submission([]))
+    submission: Submission = field(init=False)
     screen: str = ""
     _saves: Iterator[object] = field(init=False)
     _is_behind: bool = True
     """Whether the screen lacks a verdict on the files as they are."""
     _said_slow: bool = False
-    _spare: Runner | None = None
+    _runner: SubprocessRunner = field(
+        default_factory=lambda: SubprocessRunner(TRUSTING, Options.memory)
+    )
     _warmed: set[str] = field(default_factory=set)
 
     @property
@@ -52,6 +57,8 @@ class Watch:
         return Progress(self.workspace)
 
     def run(self) -> None:
+        self.submission = Submission(self.workspace.catalog)
+        self._runner.while_waiting = self.while_slow
         # The folder is watched, not the file: an atomic save replaces the file.
         self._saves = watchfiles.watch(
             self.workspace.exercises,
@@ -67,8 +74,7 @@ class Watch:
         except Quit:
             return
         finally:
-            if self._spare:
-                self._spare.stop()
+            self._runner.stop()
 
     def step(self) -> None:
         try:
@@ -96,7 +102,7 @@ class Watch:
         try:
             before, self.submission = self.submission, self.workspace.read()
         except KataError as error:
-            self.submission = Submission([])
+            self.submission = Submission(self.workspace.catalog)
             self.show(plain(str(error)))
             return
         if not was_behind and before.files_hash == self.submission.files_hash:
@@ -108,7 +114,7 @@ class Watch:
 
     def _edited(self, before: Submission) -> Exercise | None:
         """Follow the learner to whichever exercise they are working on."""
-        exercises = [*filter(None, [self.current]), *catalog.exercises()]
+        exercises = [*filter(None, [self.current]), *self.workspace.catalog.exercises]
         old, new = before.matches, self.submission.matches
         edited = (it for it in exercises if new[it.name].source not in (None, old[it.name].source))
         return next(edited, None)
@@ -131,10 +137,8 @@ class Watch:
         passed: dict[str, str] = {}
         # A workspace that cannot store progress would offer what has just passed again.
         while self.current and self.current.name not in passed:
-            job = Job([self.current])
-            runner, self._spare, self._said_slow = self._spare or job.runner(), None, False
-            runner.while_waiting = self.while_slow
-            report = self.progress.check(self.submission, job, runner)
+            self._said_slow = False
+            report = self.progress.check(self.submission, Job([self.current]), self._runner)
             [result] = report.exercises
             if result.status == "not_started":
                 file = board.file_of(self.submission, self.current)
@@ -146,7 +150,7 @@ class Watch:
                     NEW_TO_IT,
                 )
                 return
-            saving.save_inputs(report)
+            saving.shorten_calls(report)
             if result.status != "passed":
                 self.show(*passed.values(), text.render(report).rstrip())
                 return
@@ -163,10 +167,11 @@ class Watch:
 
     def get_ready(self) -> None:
         """While the learner types, do whatever the next verdict will not need their code for."""
-        if self.current is None:
-            return
-        job = Job([self.current])
-        if self.current.name not in self._warmed:
+        if self.current and self.current.name not in self._warmed:
             self._warmed.add(self.current.name)
-            grade_submission(read_submission(catalog.SOLUTIONS / self.current.file_name), job)
-        self._spare = self._spare or job.runner()
+            solved = read_submission(
+                catalog.SOLUTIONS / self.current.file_name, self.workspace.catalog
+            )
+            grade_submission(solved, Job([self.current]))
+        self._runner.unload()
+        self._runner.start()

@@ -2,11 +2,13 @@
 
 import time
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Self
 
-from graders.catalog import Exercise
+from graders import catalog
+from graders.catalog import Catalog, Exercise
 from graders.errors import KataError
 from graders.reports.saving import STATE_FOLDER, make_state_folder, write_atomically
 from graders.stubs import stub
@@ -42,6 +44,10 @@ class Workspace:
     def state(self) -> Path:
         return self.root / STATE_FOLDER
 
+    @cached_property
+    def catalog(self) -> Catalog:
+        return catalog.load()
+
     def _exists(self) -> bool:
         """Some other course's exercises/ folder is not ours."""
         return self.exercises.is_dir() and (self._has_code() or not any(self.exercises.iterdir()))
@@ -51,8 +57,8 @@ class Workspace:
 
     def read(self) -> Submission:
         if not self._has_code():
-            return Submission([])
-        submission = read_submission(self.exercises)
+            return Submission(self.catalog)
+        submission = read_submission(self.exercises, self.catalog)
         return replace(submission, base="exercises" / submission.base)
 
     def reset(self, exercise: Exercise) -> Path | None:

@@ -40,7 +40,7 @@ def step_summary(report: Report) -> str:
             said := text.explanation(exercise)
         ):
             parts += [f"### `{exercise.name}`", _fenced(said)]
-    if notes := "\n".join(filter(None, [report.error, *report.notes[: text.MOST_NOTES]])):
+    if notes := "\n".join(filter(None, [report.error, *report.notes[: text.MAX_NOTES]])):
         parts += ["### Notes", _fenced(notes)]
     if report.exit_status == 1:
         parts += ["To see the same failures yourself:", _fenced(text.repeat_command(report))]
@@ -60,6 +60,10 @@ def _annotation(exercise: ExerciseResult, report: Report, folder: PurePath | Non
         for key, value in properties.items()
     )
     message = text.explanation(exercise) or plain(report.error or "")
+    if len(message) > LONGEST_MESSAGE:
+        message = re.sub(
+            r"(?m)^(  call +).*(\n {12}.*)*", r"\1see the log, which has it whole", message
+        )
     return f"::error {listed}::{_escaped(message[:LONGEST_MESSAGE])}"
 
 

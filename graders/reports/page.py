@@ -11,7 +11,7 @@ from graders.reports import text
 from graders.reports.plain import plain
 from graders.reports.record import ExerciseResult, Report
 
-MOST_MISTAKES = 8
+MAX_MISTAKES = 8
 
 
 @dataclass(frozen=True)
@@ -65,4 +65,4 @@ def _commonest(reports: Sequence[Report]) -> list[CommonMistake]:
         )
         for name, cases in made.items()
     ]
-    return sorted(mistakes, key=lambda mistake: (-mistake.students, mistake.name))[:MOST_MISTAKES]
+    return sorted(mistakes, key=lambda mistake: (-mistake.students, mistake.name))[:MAX_MISTAKES]

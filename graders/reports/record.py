@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from graders.errors import KataError
 from graders.version import VERSION
 
 FORMAT_VERSION = 1
-LEAST_MEMORY = 256
+MIN_MEMORY = 256
 """In MB. Below this NumPy itself may not start, which would be no fault of the learner's."""
 
 CheckStatus = Literal["passed", "failed", "skipped"]
@@ -29,6 +29,13 @@ class CheckResult:
     message: str | None = None
 
 
+class ShortCall(NamedTuple):
+    """A long call, as one that loads its arguments."""
+
+    text: str
+    files: dict[str, bytes]
+
+
 @dataclass
 class Feedback:
     """The one failure that a learner is shown."""
@@ -38,8 +45,8 @@ class Feedback:
     """Pairs of label and text: the call, yours, expected."""
     cause: str
     next_step: str
-    saved_inputs: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)
-    """The files that the call loads, by relative path. They are not part of the JSON."""
+    short_call: ShortCall | None = field(default=None, compare=False, repr=False)
+    """For a terminal, where its files can be saved. It is not part of the JSON."""
 
 
 @dataclass
@@ -77,8 +84,8 @@ class Options:
         memory = cls.memory if memory is None else memory
         if not 0 < timeout <= 86_400:
             raise KataError(f"The timeout must be above 0 and at most a day, not {timeout:g}.")
-        if not LEAST_MEMORY <= memory <= 1_000_000:
-            raise KataError(f"The memory cap must be {LEAST_MEMORY} MB to 1 TB, not {memory} MB.")
+        if not MIN_MEMORY <= memory <= 1_000_000:
+            raise KataError(f"The memory cap must be {MIN_MEMORY} MB to 1 TB, not {memory} MB.")
         return cls(float(timeout), memory, list(allow_imports))
 
     def as_flags(self) -> list[str]:
@@ -124,7 +131,7 @@ class Report:
         fields = asdict(self)
         for exercise in fields["exercises"]:
             if exercise["feedback"]:
-                del exercise["feedback"]["saved_inputs"]
+                del exercise["feedback"]["short_call"]
         if self.student is None:
             del fields["student"], fields["student_id"], fields["lms"], fields["late"]
         totals = {"score": self.score, "max_score": self.max_score}

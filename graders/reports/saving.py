@@ -1,6 +1,7 @@
 """Writing files so that a reader, or a crash, never meets half of one."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from graders.reports.record import Report
@@ -28,12 +29,12 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def save_inputs(report: Report) -> None:
-    """Put the large inputs that failing calls load below the current folder."""
+def shorten_calls(report: Report) -> None:
+    """Save large inputs below the current folder, and have their calls load them."""
     for feedback in filter(None, (exercise.feedback for exercise in report.exercises)):
-        for name, content in feedback.saved_inputs.items():
-            try:
+        if feedback.short_call:
+            with suppress(OSError):  # the long call still runs
                 make_state_folder(Path())
-                write_atomically(Path(name), content)
-            except OSError as error:
-                report.notes.append(f"Could not save {name}: {error.strerror}.")
+                for name, content in feedback.short_call.files.items():
+                    write_atomically(Path(name), content)
+                feedback.rows[0] = ["call", feedback.short_call.text]

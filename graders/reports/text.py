@@ -5,13 +5,12 @@ import textwrap
 
 import click
 
-from graders import catalog
 from graders.reports.plain import inert_in_logs, plain
 from graders.reports.record import ExerciseResult, Feedback, Report
 
 WIDTH = 80
 MARGIN = 12
-MOST_NOTES = 8
+MAX_NOTES = 8
 LABELS = {
     "passed": ("PASS", "green"),
     "failed": ("FAIL", "red"),
@@ -25,8 +24,8 @@ def render(report: Report, *, most_failures: int | None = None) -> str:
     """The failures, then a line per exercise, so that the totals end up in view."""
     failed = [exercise for exercise in report.exercises if exercise.feedback][:most_failures]
     blocks = [failure(exercise) for exercise in failed]
-    lines = [_paragraph(note, "note  ") for note in report.notes[:MOST_NOTES]]
-    if (more := len(report.notes) - MOST_NOTES) > 0:
+    lines = [_paragraph(note, "note  ") for note in report.notes[:MAX_NOTES]]
+    if (more := len(report.notes) - MAX_NOTES) > 0:
         lines.append(f"note  ... and {more} more, which --format json lists.")
     if report.error:
         lines.append(_paragraph(report.error, "ERR   "))
@@ -77,8 +76,6 @@ def repeat_command(report: Report) -> str:
     unfinished = [exercise.name for exercise in report.exercises if exercise.status != "passed"]
     failed = [exercise.name for exercise in report.exercises if exercise.status == "failed"]
     names = failed or unfinished
-    if names == [exercise.name for exercise in catalog.select(None, ())]:
-        names = []
     return shlex.join(
         ["kata", "check", *names, "--seed", str(report.seed), *report.options.as_flags()]
     )

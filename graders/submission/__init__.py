@@ -1,1 +1,1 @@
-"""Finding a learner's files, and running them in another process."""
+"""Finding and reading a learner's files. Nothing here runs them."""

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from graders import catalog
-from graders.catalog import Exercise
+from graders.catalog import Catalog, Exercise
 from graders.errors import KataError
 from graders.submission import tree
 from graders.submission.matching import Match, attempt, latest, match
@@ -16,14 +15,15 @@ from graders.submission.source import Source
 from graders.submission.tree import MB, Entry
 
 CODE = (".py", ".ipynb")
-MOST_CODE = 20 * MB
+MAX_CODE = 20 * MB
 ZIP_DEPTH = 2
 MOODLE_FOLDER = "_assignsubmission_file"
 
 
 @dataclass(frozen=True)
 class Submission:
-    sources: Sequence[Source]
+    catalog: Catalog
+    sources: Sequence[Source] = ()
     """The files that an exercise may be found in."""
     helpers: Sequence[Source] = ()
     """Files that may only be imported."""
@@ -33,7 +33,7 @@ class Submission:
 
     @cached_property
     def matches(self) -> dict[str, Match]:
-        return {exercise.name: match(exercise, self.sources) for exercise in catalog.exercises()}
+        return {it.name: match(it, self.sources, self.catalog) for it in self.catalog.exercises}
 
     @cached_property
     def files(self) -> dict[str, Source]:
@@ -70,13 +70,13 @@ class Submission:
         return _hash(_with_imports(source, self.modules) if source else [])
 
 
-def read_submission(path: Path) -> Submission:
+def read_submission(path: Path, catalog: Catalog) -> Submission:
     try:
         if path.is_dir():
-            return from_entries(tree.folder_entries(path), path.name or str(path))
+            return from_entries(tree.folder_entries(path), path.name or str(path), catalog)
         if not path.is_file():
             raise KataError(f"There is no file or folder at '{path}'.")
-        alone = from_entries([tree.file_entry(path)], path.name)
+        alone = from_entries([tree.file_entry(path)], path.name, catalog)
         if path.suffix.lower() not in CODE:
             return alone
         return replace(alone, helpers=_neighbours(path, alone.sources[0]))
@@ -84,7 +84,9 @@ def read_submission(path: Path) -> Submission:
         raise KataError(f"'{error.filename}' cannot be read: {error.strerror}.") from None
 
 
-def from_entries(entries: Sequence[Entry], name: str, depth: int = ZIP_DEPTH) -> Submission:
+def from_entries(
+    entries: Sequence[Entry], name: str, catalog: Catalog, depth: int = ZIP_DEPTH
+) -> Submission:
     folders = {part for entry in entries for part in entry.path.parent.parts}
     if sum(MOODLE_FOLDER in folder for folder in folders) > 1:
         raise KataError(f"'{name}' is a whole class's download. Grade it with kata batch.")
@@ -95,23 +97,23 @@ def from_entries(entries: Sequence[Entry], name: str, depth: int = ZIP_DEPTH) ->
     archives = [entry for entry in graded if entry.suffix == ".zip"] if depth else []
     if code := [entry for entry in graded if entry.suffix in CODE]:
         sources, damage = _read_all(code, base)
-        notes = [*_passed_over(entries, base), *damage]
+        notes = [*_passed_over(entries, base, catalog), *damage]
         notes += [f"Did not open {_listed(archives)}."] * bool(archives)
-        loose = Submission(sources, notes=notes, base=base)
+        loose = Submission(catalog, sources, notes=notes, base=base)
         if not archives or any(found.source or found.ambiguous for found in loose.matches.values()):
             return loose
     if archives:
-        return _from_archive(archives, depth - 1)
+        return _from_archive(archives, catalog, depth - 1)
     if not graded:
         raise KataError(f"'{name}' is empty: it holds no .py file or notebook.")
     raise KataError(f"Found no .py file or notebook to grade, only {_listed(graded)}.")
 
 
-def _from_archive(archives: list[Entry], depth: int) -> Submission:
+def _from_archive(archives: list[Entry], catalog: Catalog, depth: int) -> Submission:
     archive, *rivals = latest(archives, lambda entry: entry.path)
     if rivals:
         raise KataError(f"There are several zips: {_listed(archives)}. Hand in one.")
-    inner = from_entries(tree.zip_entries(archive), archive.path.name, depth)
+    inner = from_entries(tree.zip_entries(archive), archive.path.name, catalog, depth)
     notes = [f"Opened '{archive.path}', the latest of {_listed(archives)}."] * (len(archives) > 1)
     return replace(inner, notes=[*notes, *inner.notes])
 
@@ -121,7 +123,7 @@ def _graded_part(entries: Sequence[Entry]) -> tuple[PurePosixPath, list[Entry]]:
     ours = {
         folder.with_name(name)
         for entry in entries
-        if entry.path.match("graders/catalog.toml")
+        if entry.path.match("graders/version.py")  # every release has had one
         for folder in [entry.path.parent]
         for name in ("graders", "solutions", "tests")
     }
@@ -144,8 +146,8 @@ def _common_folder(paths: Sequence[PurePosixPath]) -> PurePosixPath:
     return next(shared, PurePosixPath())
 
 
-def _passed_over(entries: Sequence[Entry], base: PurePosixPath) -> list[str]:
-    names = {exercise.file_name for exercise in catalog.exercises()}
+def _passed_over(entries: Sequence[Entry], base: PurePosixPath, catalog: Catalog) -> list[str]:
+    names = {exercise.file_name for exercise in catalog.exercises}
     beside = [
         entry
         for entry in entries
@@ -165,8 +167,8 @@ def _read_all(entries: Sequence[Entry], base: PurePosixPath) -> tuple[list[Sourc
             damage.append(str(error))
         else:
             size += len(sources[-1].code)
-        if size > MOST_CODE:
-            raise KataError(f"There is more than the limit of {MOST_CODE // MB} MB of code.")
+        if size > MAX_CODE:
+            raise KataError(f"There is more than the limit of {MAX_CODE // MB} MB of code.")
     if not sources:
         raise KataError(damage[0])
     return sources, damage

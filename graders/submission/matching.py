@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import TypeVar
 
-from graders import catalog
-from graders.catalog import Exercise
+from graders.catalog import Catalog, Exercise
 from graders.submission.source import Source
 
 # What browsers, file managers and Canvas add to the name of a further attempt.
@@ -23,9 +22,9 @@ class Match:
     ambiguous: bool = False
 
 
-def match(exercise: Exercise, sources: Sequence[Source]) -> Match:
+def match(exercise: Exercise, sources: Sequence[Source], catalog: Catalog) -> Match:
     named = [source for source in sources if attempt(source.path)[0] == exercise.name]
-    defining = [source for source in sources if _holds(source, exercise)]
+    defining = [source for source in sources if _holds(source, exercise, catalog)]
     mentioning = [source for source in defining if _mentions(source, exercise)]
     # An untouched stub is no attempt, and must not make a zero of the real work beside it.
     groups = [
@@ -49,21 +48,21 @@ def match(exercise: Exercise, sources: Sequence[Source]) -> Match:
     return Match(chosen, None if exact else f"{read}.")
 
 
-def sole_exercise(source: Source) -> Exercise | None:
+def sole_exercise(source: Source, catalog: Catalog) -> Exercise | None:
     """The exercise that a file is named for, unless it holds that exercise's whole track."""
-    for exercise in catalog.exercises():
+    for exercise in catalog.exercises:
         if _mentions(source, exercise):
-            track = catalog.exercises(exercise.track)
+            track = catalog.track(exercise.track.name)
             if not all(source.defines(other.functions[0]) for other in track):
                 return exercise
     return None
 
 
-def _holds(source: Source, exercise: Exercise) -> bool:
+def _holds(source: Source, exercise: Exercise, catalog: Catalog) -> bool:
     """A helper in another exercise's file is no attempt at this one."""
     if not any(map(source.defines, exercise.functions)):
         return False
-    return _mentions(source, exercise) or sole_exercise(source) is None
+    return _mentions(source, exercise) or sole_exercise(source, catalog) is None
 
 
 def _mentions(source: Source, exercise: Exercise) -> bool:

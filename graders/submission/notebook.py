@@ -10,7 +10,7 @@ from graders.errors import KataError
 from graders.submission.source import BROKEN, Source
 from graders.submission.tree import MB, SIZE_LIMITS
 
-MOST_NOTES = 50
+MAX_NOTES = 50
 # These cell magics wrap ordinary Python; the others hold shell, HTML and the like.
 PYTHON_CELL = re.compile(r"%%(time|timeit|capture|prun|writefile|file)\b")
 PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)", re.MULTILINE)
@@ -35,7 +35,7 @@ def read_notebook(path: PurePosixPath, content: bytes) -> Source:
         cells.append((len(lines) + 1, number))
         lines += python.split("\n")
     code = "\n".join(lines).encode(errors="replace")
-    return Source(path, code, tuple(cells), tuple(notes[:MOST_NOTES]))
+    return Source(path, code, tuple(cells), tuple(notes[:MAX_NOTES]))
 
 
 def _code_cells(path: PurePosixPath, content: bytes) -> list[tuple[int, str]]:

@@ -16,7 +16,7 @@ from graders.errors import KataError
 
 MB = 1_000_000
 SIZE_LIMITS = {".py": 1 * MB, ".ipynb": 20 * MB, ".zip": 200 * MB}
-MOST_FILES = 20_000
+MAX_FILES = 20_000
 CLUTTER = {"__macosx", "__pycache__", "node_modules", "site-packages"}
 UTF8_FLAG = 0x800
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
@@ -70,8 +70,8 @@ def folder_entries(root: Path) -> list[Entry]:
     entries: list[Entry] = []
     for entry in _walk(root.resolve(), root.resolve()):
         entries.append(entry)
-        if len(entries) > MOST_FILES:
-            raise KataError(f"'{root.name}' holds more than the limit of {MOST_FILES:,} files.")
+        if len(entries) > MAX_FILES:
+            raise KataError(f"'{root.name}' holds more than the limit of {MAX_FILES:,} files.")
     return entries
 
 
@@ -105,8 +105,8 @@ def refuse_unless_contained(entries: Sequence[Entry], name: str) -> None:
 
 
 def _refuse_past_limits(sizes: Sequence[int], name: str) -> None:
-    if len(sizes) > MOST_FILES:
-        raise KataError(f"'{name}' holds more than the limit of {MOST_FILES:,} files.")
+    if len(sizes) > MAX_FILES:
+        raise KataError(f"'{name}' holds more than the limit of {MAX_FILES:,} files.")
     if sum(sizes) > (limit := SIZE_LIMITS[".zip"]):
         raise KataError(f"'{name}' unpacks to more than the limit of {limit // MB} MB.")
 

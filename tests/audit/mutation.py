@@ -4,9 +4,9 @@ import tomllib
 from itertools import count
 from pathlib import Path
 
-from graders import catalog
 from tests.audit.soak import on_every_core
 from tests.corpus import Sample
+from tests.helpers import CATALOG
 
 STILL_CORRECT = Path(__file__).with_name("still_correct.toml")
 
@@ -33,9 +33,9 @@ def run():
         for group in tomllib.loads(STILL_CORRECT.read_text(encoding="utf-8"))["group"]
         for line in group["mutants"]
     }
-    pool = [mutant for exercise in catalog.exercises() for mutant in mutants(exercise)]
+    pool = [mutant for exercise in CATALOG.select(["all"]) for mutant in mutants(exercise)]
     survivors = []
-    for mutant, result in zip(pool, on_every_core(Sample.grade, pool), strict=True):
+    for mutant, result in zip(pool, on_every_core(Sample.grade_in_a_worker, pool), strict=True):
         if result.status == "passed":
             survivors.append((mutant.exercise, mutant.id))
         elif result.status != "failed":

@@ -6,8 +6,9 @@ from itertools import cycle, islice
 
 import graders
 from graders import catalog
-from graders.engine.rubric import checks_of
+from graders.rubric import rubric_of
 from tests.corpus import Sample, samples
+from tests.helpers import CATALOG
 
 SOLUTION_SEEDS = 100
 RIGHT_GRADINGS = 2000
@@ -24,7 +25,7 @@ def _score_of_solutions(seed):
 
 
 def solutions():
-    full = catalog.POINTS * len(catalog.exercises())
+    full = catalog.POINTS * len(CATALOG.select(["all"]))
     scores = list(on_every_core(_score_of_solutions, range(SOLUTION_SEEDS)))
     yield from (f"{score} on seed {seed}" for seed, score in enumerate(scores) if score != full)
     print(f"solutions: {full}/{full} on {scores.count(full)} of {len(scores)} seeds")
@@ -59,8 +60,8 @@ def wrong():
             yield f"{sample} on seed {seed}: named {result.mistake}"
     required = [
         (exercise.name, check.name)
-        for exercise in catalog.exercises()
-        for check in checks_of(exercise.name).values()
+        for exercise in CATALOG.select(["all"])
+        for check in rubric_of(exercise).checks
         if not check.stretch
     ]
     idle = [check for check in required if check not in caught]

@@ -13,14 +13,14 @@ from pathlib import Path
 
 import psutil
 
-from graders import catalog
 from tests.benchmark import peers
 from tests.benchmark.peers import SOLUTION, tool, write
 from tests.corpus import samples
+from tests.helpers import CATALOG
 
 KATA = tool("kata")
-CORE = catalog.exercises("core")
-# A mistake that needs two columns to show, so that Hypothesis really has to search.
+CORE = CATALOG.track("core")
+# A mistake that needs two columns to show, so that the shrinker has to search.
 MISTAKEN = SOLUTION.replace("Xc = X - mean", "Xc = X")
 
 

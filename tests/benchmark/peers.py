@@ -6,9 +6,9 @@ import sys
 import textwrap
 from pathlib import Path
 
-from graders import catalog
+from tests.helpers import CATALOG
 
-SOLUTION = catalog.find("pca_svd").solution
+SOLUTION = CATALOG.find("pca_svd").solution
 SETUP = """\
 import numpy as np
 X = np.random.default_rng(0).normal(size=(20, 5))

@@ -11,17 +11,8 @@ from pathlib import Path
 from graders.catalog import PACKAGE
 
 HERE = Path(__file__).parent
-NEEDED = (
-    "click",
-    "hypothesis",
-    "matplotlib",
-    "numpy",
-    "platformdirs",
-    "psutil",
-    "pytest",
-    "pytest-timeout",
-)
-LEFT_OUT = {"_data", "__pycache__", "lessons", "quiz"}
+NEEDED = ("click", "matplotlib", "numpy", "psutil")
+LEFT_OUT = {"_data", "__pycache__", "lesson.md"}
 
 
 def build(grade_options: Sequence[str], extra_requirements: Sequence[str]) -> bytes:

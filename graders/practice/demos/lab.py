@@ -1,6 +1,5 @@
 """Runs a demo's calls on the learner's code if it passes, and on the reference if not."""
 
-import pickle
 from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
@@ -11,14 +10,18 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from graders import catalog
-from graders.engine.api import Job
+from graders.engine.job import Job
+from graders.engine.run import program_of
 from graders.errors import KataError
 from graders.numerics.measures import Array
 from graders.practice.progress import Progress
 from graders.practice.workspace import Workspace
 from graders.reports.plain import one_line
+from graders.reports.record import Options
+from graders.runners.isolation import TRUSTING
+from graders.runners.protocol import Budget, Request
+from graders.runners.subprocess_runner import SubprocessRunner
 from graders.submission.finding import Submission, read_submission
-from graders.submission.runner import Budget, Request, Runner
 
 SECONDS = 60
 
@@ -28,9 +31,9 @@ class Lab(ExitStack):
         super().__init__()
         self.image = image
         self._workspace = workspace
-        self._reference = read_submission(catalog.SOLUTIONS)
+        self._reference = read_submission(catalog.SOLUTIONS, catalog.load())
         self._code: dict[str, Submission] = {}
-        self._runners: dict[int, Runner] = {}
+        self._runners: dict[int, SubprocessRunner] = {}
 
     def use(self, *exercises: str) -> None:
         """Settle whose code runs for each exercise, and say so."""
@@ -38,7 +41,7 @@ class Lab(ExitStack):
             self._code[name], whose = self._reference, f"the reference {name}, until yours passes"
             if self._workspace:
                 own = self._workspace.read()
-                if Progress(self._workspace).has_passed(own, catalog.find(name)):
+                if Progress(self._workspace).has_passed(own, own.catalog.find(name)):
                     self._code[name], whose = own, f"your {name}"
             click.echo(f"Using {whose}.")
         click.echo()
@@ -53,12 +56,14 @@ class Lab(ExitStack):
     ) -> list[Array]:
         code = self._reference if reference else self._code[exercise]
         if id(code) not in self._runners:
-            self._runners[id(code)] = self.enter_context(Job([]).runner())
-        request = Request(function, pickle.dumps(arguments), results)
-        [answer] = self._runners[id(code)].call(code, exercise, [request], Budget(SECONDS))
+            self._runners[id(code)] = self.enter_context(SubprocessRunner(TRUSTING, Options.memory))
+            program = program_of(code.catalog.find(exercise), code, Job([]))
+            self._runners[id(code)].load(program, Budget(SECONDS))
+        request = Request(function, arguments, results)
+        [answer] = self._runners[id(code)].call([request], Budget(SECONDS))
         arrays = [result for result in answer.results if isinstance(result, np.ndarray)]
-        if answer.fault or len(arrays) != results:
-            why = one_line(str(answer.fault or "It did not return its usual results."))
+        if answer.crash or len(arrays) != results:
+            why = one_line(str(answer.crash or "It did not return its usual results."))
             raise KataError(f"{function} passes its checks, but failed on the demo's input. {why}")
         return arrays
 

@@ -1,0 +1,97 @@
+"""Grades a submission in a worker process: the function behind `check`, `grade` and `batch`."""
+
+import random
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from graders import catalog
+from graders.catalog import POINTS, Catalog
+from graders.engine.job import Job
+from graders.engine.results import grader_error
+from graders.engine.submissions import fill_report, needs_running
+from graders.errors import GraderError, KataError
+from graders.reports.record import ExerciseResult, Options, Report
+from graders.runners.isolation import TRUSTING, Isolation, choose
+from graders.runners.subprocess_runner import SubprocessRunner
+from graders.submission.finding import CODE, Submission, read_submission
+from graders.submission.matching import sole_exercise
+
+
+def fresh_seed() -> int:
+    return random.SystemRandom().randrange(10**9)
+
+
+def grade(
+    path: str | PathLike[str],
+    *,
+    track: str | Sequence[str] | None = None,
+    exercises: str | Sequence[str] = (),
+    seed: int | None = None,
+    timeout: float = Options.timeout,
+    memory: int = Options.memory,
+    allow_imports: str | Sequence[str] = (),
+    isolation: str = "auto",
+    skip_unstarted: bool = False,
+) -> Report:
+    """Grade a folder, zip, .py file or notebook, as `kata grade` does, and return the record.
+
+    The record's attributes are the fields of the JSON report, which `to_dict()` gives.
+    Raises an exception that names the cause if the submission cannot be read.
+    """
+    path, known = Path(path), catalog.load()
+    job = Job(
+        known.select(_as_list(track), _as_list(exercises)),
+        fresh_seed() if seed is None else seed,
+        Options.of(timeout, memory, _as_list(allow_imports)),
+        skip_unstarted,
+    )
+    submission, job = read_for(path, known, job, narrow=not (track or exercises))
+    return grade_submission(submission, job, choose(isolation, private=[path, path.parent]))
+
+
+def _as_list(names: str | Sequence[str] | None) -> list[str]:
+    return [names] if names and isinstance(names, str) else list(names or ())
+
+
+def read_for(path: Path, known: Catalog, job: Job, *, narrow: bool) -> tuple[Submission, Job]:
+    """With `narrow`, a single file that is named for an exercise is graded as just that."""
+    submission = read_submission(path, known)
+    is_single = path.is_file() and path.suffix.lower() in CODE
+    if narrow and is_single and (sole := sole_exercise(submission.sources[0], known)):
+        job = replace(job, exercises=[sole])
+    return submission, job
+
+
+def grade_submission(
+    submission: Submission,
+    job: Job,
+    isolation: Isolation = TRUSTING,
+    runner: SubprocessRunner | None = None,
+) -> Report:
+    """A runner that is passed in is left running, for the next grading."""
+    fresh = SubprocessRunner(isolation, job.options.memory)
+    with nullcontext(runner) if runner else fresh as worker:
+        if needs_running(submission, job):
+            with suppress(GraderError, OSError):  # each exercise will meet it again, and say so
+                worker.start()
+        return fill_report(_blank_report(job, isolation), submission, worker, job)
+
+
+def unreadable_report(job: Job, isolation: Isolation, error: KataError) -> Report:
+    """The report for a submission that could not be read at all."""
+    results = [ExerciseResult(exercise.name, "missing", 0, POINTS) for exercise in job.exercises]
+    return replace(_blank_report(job, isolation), exercises=results, error=str(error))
+
+
+def failed_report(job: Job, isolation: Isolation, error: Exception) -> Report:
+    """The report when a fault of ours prevents any grading."""
+    results = [grader_error(exercise.name, error) for exercise in job.exercises]
+    return replace(_blank_report(job, isolation), exercises=results)
+
+
+def _blank_report(job: Job, isolation: Isolation) -> Report:
+    notes = [isolation.warning] if isolation.warning else []
+    return Report(job.seed, isolation.level, [], notes, job.options)

@@ -1,0 +1,20 @@
+"""What an exercise is written with. These names are public, and docs/authoring.md explains them."""
+
+from graders.authoring.call import Call, Calls, Mismatch
+from graders.authoring.checks import check
+from graders.authoring.mistakes import FailedCall, mistake
+from graders.authoring.problem import Case, Problem
+from graders.numerics.tables import Role, Table
+
+__all__ = [
+    "Call",
+    "Calls",
+    "Case",
+    "FailedCall",
+    "Mismatch",
+    "Problem",
+    "Role",
+    "Table",
+    "check",
+    "mistake",
+]

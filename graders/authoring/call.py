@@ -1,0 +1,156 @@
+"""A recorded call of a learner's function, and the ways to hold it to a claim."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, NoReturn, TypeVar
+
+import numpy as np
+
+from graders.authoring.problem import Case, Problem
+from graders.numerics.measures import Array, align_signs, norm
+from graders.numerics.tolerances import LARGEST_RESULT
+from graders.runners.answers import Answer, Value
+
+P = TypeVar("P", bound=Problem, covariant=True)
+
+
+@dataclass(eq=False)
+class Mismatch(AssertionError):
+    """A broken claim."""
+
+    call: "Call[Any]"
+    subject: str
+    """The result that is at fault, or an expression made from results."""
+    complaint: str
+    yours: Value | None = None
+    expected: Value | None = None
+    as_digits: bool = False
+    """Whether the two are singular values, to be shown with their correct digits."""
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.complaint}"
+
+    @property
+    def symptom(self) -> tuple[object, ...]:
+        """Equal for two failures that are the same thing going wrong on different inputs."""
+        crash = self.call.answer.crash
+        return self.subject, self.complaint, crash and (crash.error, crash.frames)
+
+
+class Unreadable(Mismatch):
+    """A result is absent, or is no real array of the right size, so nothing can be said of it."""
+
+
+@dataclass(eq=False)
+class Call(Generic[P]):
+    case: Case
+    answer: Answer
+    worst_ratio: float = 0
+    """The largest error so far, as a share of its tolerance."""
+    _read: dict[str, Array] = field(default_factory=dict)
+
+    @property
+    def given(self) -> P:
+        return self.case.given  # type: ignore[return-value]
+
+    def __getitem__(self, name: str) -> Array:
+        """A result, finite and in its proper shape. Axes of length 1 are forgiven here."""
+        if (value := self._read.get(name)) is None:
+            value = self.shaped(name)
+            if not norm(value) <= LARGEST_RESULT:
+                self.fail(name, "holds NaN, infinity or an absurd value", value)
+            self._read[name] = value
+        return value
+
+    def shaped(self, name: str) -> Array:
+        value, expected = self.raw(name), self.given.expected[name]
+        if value.dtype.kind == "c":
+            raise Unreadable(self, name, "is complex", value, expected)
+        if value.shape == expected.shape:
+            return value
+        if value.squeeze().shape != expected.squeeze().shape:
+            raise self.wrong_shape(name)
+        return value.reshape(expected.shape)
+
+    def raw(self, name: str) -> Array:
+        """A result as it was returned."""
+        function, names, results = self.given.function, self.given.results, self.answer.results
+        if self.answer.crash:
+            raise Unreadable(self, function, "did not return")
+        if len(results) == 1 and isinstance(results[0], str) and results[0] == "None":
+            raise Unreadable(self, function, "returned None, so it may lack a return statement")
+        if len(results) != len(names):
+            count = f"{len(results)} result{'s' * (len(results) != 1)}"
+            wanted = f"{len(names)}: {', '.join(names)}"
+            raise Unreadable(self, function, "returned the wrong number of results", count, wanted)
+        value = results[names.index(name)]
+        if isinstance(value, str):
+            wanted = f"numbers of shape {self.given.expected[name].shape}"
+            raise Unreadable(self, name, "is not what was asked for", value, wanted)
+        return value
+
+    def wrong_shape(self, name: str) -> Unreadable:
+        yours, expected = (
+            f"shape {array.shape}" if array.ndim else "a single number"
+            for array in (self.raw(name), self.given.expected[name])
+        )
+        return Unreadable(self, name, "has the wrong shape", yours, expected)
+
+    @cached_property
+    def unreadable(self) -> frozenset[str]:
+        names = set()
+        for name in self.given.results:
+            try:
+                self.shaped(name)
+            except Unreadable:
+                names.add(name)
+        return frozenset(names)
+
+    def expect_an_answer(self) -> None:
+        """Code that returns nothing of use earns nothing for what it refrains from."""
+        if len(self.unreadable) == len(self.given.results):
+            self.shaped(self.given.results[0])
+
+    def aligned(self, name: str) -> Array:
+        """The expected result, with the learner's choice of signs."""
+        expected, axis = self.given.expected[name], self.given.sign_free.get(name)
+        return expected if axis is None else align_signs(expected, self.shaped(name), axis)
+
+    def exceeds(self, error: float, tolerance: float) -> bool:
+        """NaN exceeds any tolerance."""
+        if tolerance and error > self.worst_ratio * tolerance:
+            self.worst_ratio = error / tolerance
+        return not error <= tolerance
+
+    def expect_small(self, name: str, error: float, tolerance: float) -> None:
+        """Require some measure of a result's error to be within tolerance."""
+        if self.exceeds(error, tolerance):
+            self.fail(name, "is not right", self[name])
+
+    def expect_right(self, name: str, tolerance: float | Array) -> None:
+        """For a result that is unique. An array of tolerances applies entry by entry."""
+        if self._differs(self[name] - self.aligned(name), tolerance):
+            self.fail(name, "is not right", self[name])
+
+    def expect_equal(self, subject: str, yours: Array, expected: Array, tolerance: float) -> None:
+        """Require an identity between quantities that are made from results."""
+        assert yours.shape == expected.shape, "a comparison never broadcasts"
+        if self._differs(yours - expected, tolerance):
+            raise Mismatch(self, subject, "is not right", yours, expected)
+
+    def expect_accurate(self, name: str, sigma: Array, truth: Array, tolerance: float) -> None:
+        """Require each singular value, as a result implies it, to be within tolerance."""
+        if self.exceeds(np.abs(sigma - truth).max(), tolerance):
+            raise Mismatch(self, name, "has lost too many digits", sigma, truth, as_digits=True)
+
+    def fail(self, name: str, complaint: str, yours: Array) -> NoReturn:
+        raise Mismatch(self, name, complaint, yours, self.aligned(name))
+
+    def _differs(self, difference: Array, tolerance: float | Array) -> bool:
+        if isinstance(tolerance, np.ndarray):
+            return not (np.abs(difference) <= tolerance).all()
+        return self.exceeds(norm(difference), tolerance)
+
+
+Calls = Sequence[Call[P]]

@@ -1,0 +1,85 @@
+"""A check is one claim about the recorded calls, with its points."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, overload
+
+import numpy as np
+
+from graders.authoring.call import Calls, Mismatch
+from graders.authoring.problem import Case, Problem
+from graders.numerics.tables import Role
+
+Claim = Callable[[Calls[Any]], None]
+
+
+class Kind(NamedTuple):
+    is_rule: bool = False
+    """It says nothing about values."""
+    is_substantial: bool = False
+    """No answer meets it without solving the exercise."""
+    needs_every_answer: bool = False
+    """It charges for a crash on rare input, which the other kinds overlook."""
+
+
+KINDS = {
+    "shape": Kind(is_rule=True, needs_every_answer=True),
+    **dict.fromkeys(("purity", "memory", "route"), Kind(is_rule=True)),
+    **dict.fromkeys(("mean", "orthonormality", "scores", "rotation", "randomness"), Kind()),
+    "signs": Kind(),
+    **dict.fromkeys(("value", "variance", "subspace", "reconstruction"), Kind(is_substantial=True)),
+    "stability": Kind(is_substantial=True, needs_every_answer=True),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    test: Claim
+    kind: str = "value"
+    points: int = 0
+    stretch: bool = False
+    """A stretch check earns nothing and fails nobody."""
+    of: type[Problem] = Problem
+    """The problem whose calls it reads, if the exercise has several."""
+    on: Role | None = None
+    """The role of the inputs that it reads, if not all."""
+    together: bool = False
+    """Whether it compares calls, so that no single one can break it."""
+    name: str = ""
+    """The name that checks.py gives it."""
+
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise ValueError(f"'{self.kind}' is no kind of check. Choose from: {', '.join(KINDS)}")
+
+    def __call__(self, calls: Calls[Any]) -> None:
+        self.test(calls)
+
+    @property
+    def claim(self) -> str:
+        return self.test.__doc__ or self.name
+
+    @property
+    def is_rule(self) -> bool:
+        return KINDS[self.kind].is_rule
+
+    def reads(self, case: Case) -> bool:
+        has_role = case.role is self.on if self.on else case.role is not Role.STRETCH
+        return has_role and isinstance(case.given, self.of)
+
+    def mismatch(self, calls: Calls[Any]) -> Mismatch | None:
+        try:
+            with np.errstate(all="ignore"):
+                self.test(calls)
+        except Mismatch as mismatch:
+            return mismatch.with_traceback(None)
+        return None
+
+
+@overload
+def check(test: Claim, /, **settings: Any) -> Check: ...
+@overload
+def check(**settings: Any) -> Callable[[Claim], Check]: ...
+def check(test: Claim | None = None, /, **settings: Any) -> Check | Callable[[Claim], Check]:
+    """Make a check of a function, whose docstring is the claim that the learner sees."""
+    return Check(test, **settings) if test else lambda test: Check(test, **settings)

@@ -1,0 +1,28 @@
+"""The checks that every exercise has."""
+
+from graders.authoring.call import Calls, Mismatch
+from graders.authoring.checks import check
+from graders.authoring.problem import Problem
+from graders.runners.protocol import Stream
+
+
+@check(kind="shape", points=1)
+def shapes(calls: Calls[Problem]) -> None:
+    """results are real and have the stated shapes"""
+    for call in calls:
+        for name, expected in call.given.expected.items():
+            if name in call.unreadable:
+                call.shaped(name)
+            if call.raw(name).shape != expected.shape:
+                raise call.wrong_shape(name)
+
+
+@check(kind="purity", points=1)
+def unchanged(calls: Calls[Problem]) -> None:
+    """the arguments are left unchanged"""
+    for call in calls:
+        for position, (name, before) in enumerate(call.given.arguments.items()):
+            if (after := call.answer.changed.get(position)) is not None:
+                original = "the batch as it was" if isinstance(before, Stream) else before
+                raise Mismatch(call, f"{name}, after the call,", "has changed", after, original)
+        call.expect_an_answer()

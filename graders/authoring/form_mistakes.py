@@ -1,0 +1,68 @@
+"""Mistakes of form, which can be made in any exercise."""
+
+from itertools import permutations
+
+from graders.authoring.mistakes import FailedCall, mistake, proven_by
+from graders.authoring.problem import Problem
+
+mutates_input = proven_by(
+    "unchanged",
+    "mutates-input",
+    "Your function changes its caller's array. Operators such as -= and assignment to a slice "
+    "work in place, and np.asarray or a slice makes no copy.",
+)
+
+
+@mistake(
+    "forbidden-import",
+    "The point is to write it yourself, so other libraries are refused even if they are installed.",
+    "shapes",
+)
+def forbidden_import(call: FailedCall[Problem]) -> bool:
+    crash = call.answer.crash
+    return crash is not None and (crash.cause or crash).forbidden
+
+
+@mistake(
+    "return-order",
+    "Your results are right, but not in the order that the docstring lists.",
+    "shapes",
+    "*",
+)
+def return_order(call: FailedCall[Problem]) -> bool:
+    names = call.given.results
+    results = [call.raw(name) for name in names]
+    return not all(map(call.is_right, names)) and any(
+        all(map(call.is_right, names, order)) for order in permutations(results)
+    )
+
+
+@mistake(
+    "transposed-output",
+    "Your values are right, but transposed. Check what a row is and what a column is.",
+    "shapes",
+    "*",
+)
+def transposed_output(call: FailedCall[Problem]) -> bool:
+    flipped = [name for name in call.given.results if name != "mean" and _is_flipped(call, name)]
+    if any(len(set(call.raw(name).shape)) > 1 for name in flipped):
+        return True
+    # A square result keeps its shape, so only the other results can show that nothing else is up.
+    return bool(flipped) and all(
+        name in flipped or call.is_right(name) for name in call.given.results
+    )
+
+
+def _is_flipped(call: FailedCall[Problem], name: str) -> bool:
+    yours, expected = call.raw(name), call.given.expected[name]
+    if yours.shape == expected.shape and call.is_right(name):
+        return False
+    return yours.ndim == 2 and yours.T.shape == expected.shape and call.is_right(name, yours.T)
+
+
+@mistake("percent", "Your values are 100 times too large. Return fractions, not percentages.")
+def percent(call: FailedCall[Problem]) -> bool:
+    return call.matches(call.failed_result, 100 * call.given.expected[call.failed_result])
+
+
+FIRST = [forbidden_import, mutates_input, return_order, transposed_output]

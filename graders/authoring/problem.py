@@ -1,0 +1,111 @@
+"""One set of arguments for a graded function, and what is true of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graders.numerics import domains, tolerances
+from graders.numerics.measures import Array
+from graders.numerics.tables import Recipe, Role, Table
+from graders.runners.protocol import Request
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A subclass's fields are the function's arguments, in order."""
+
+    function: ClassVar[str]
+    results: ClassVar[tuple[str, ...]]
+    sign_free: ClassVar[dict[str, int]] = {}
+    """The results whose vectors may flip, and the axis that each vector runs along."""
+    domain: ClassVar[domains.Domain] = domains.MODERATE
+    draws: ClassVar[int] = 15
+    """How many fresh tables each grading adds to the domain's fixed ones."""
+
+    @classmethod
+    def from_table(cls, table: Table, rng: Generator) -> Self | None:
+        """Arguments made from a table, or None if the stub's promises rule the table out."""
+        return None
+
+    @classmethod
+    def fixed_cases(cls, rng: Generator) -> Iterator["Case"]:
+        """Fixed cases that no table of the domain leads to."""
+        yield from ()
+
+    @classmethod
+    def drawn_cases(cls, rng: Generator) -> Iterator["Case"]:
+        """Cases that change with the seed."""
+        for _ in range(cls.draws):
+            if case := Case.from_table(cls, cls.domain.drawn(Recipe.small(rng), rng), rng):
+                yield case
+
+    def solve(self) -> tuple[Any, ...]:
+        """One right answer. It gives the shapes, and what a failure shows as expected."""
+        raise NotImplementedError
+
+    @property
+    def noise(self) -> float:
+        """The relative error that rounding accounts for, as far as diagnosis is concerned."""
+        return tolerances.relative(0)
+
+    def shape_traits(self) -> tuple[str, ...]:
+        return ()
+
+    @cached_property
+    def expected(self) -> dict[str, Array]:
+        return dict(zip(self.results, map(np.asarray, self.solve()), strict=True))
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+def traits_of_shape(n: int, d: int, k: int | None) -> tuple[str, ...]:
+    traits = {
+        "one-column": d == 1,
+        "two-row": n == 2,
+        "very tall": n > 10 * d > 10,
+        "tall": n > d,
+        "square": n == d,
+        "wide": n < d,
+        "k = 1": k == 1,
+        "k = D": k == d,
+    }
+    return tuple(trait for trait, holds in traits.items() if holds)
+
+
+@dataclass(frozen=True)
+class Seeded:
+    """An argument that arrives as a Generator with this seed."""
+
+    seed: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return np.random.default_rng, (self.seed,)
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    given: Problem
+    traits: tuple[str, ...] = ()
+    role: Role = Role.ORDINARY
+    code: str | None = None
+    """For large arguments, a short expression that builds them."""
+    table: Table | None = None
+    """What the arguments were made from, if they were."""
+
+    @classmethod
+    def from_table(cls, problem: type[Problem], table: Table, rng: Generator) -> Self | None:
+        given = problem.from_table(table, rng)
+        return cls(given, table.traits, table.role, table=table) if given else None
+
+    @cached_property
+    def request(self) -> Request:
+        """Made once, so that a batch packs these arguments only once."""
+        given = self.given
+        arguments = tuple(given.arguments.values())
+        return Request(given.function, arguments, len(given.results), self.role is Role.MEMORY)

@@ -1,0 +1,25 @@
+"""Everything about a grading but the submission and what runs it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from graders.catalog import Exercise
+from graders.reports.record import Options
+
+if TYPE_CHECKING:
+    from graders.authoring import Call
+    from graders.engine.run import ExerciseRun
+    from graders.runners.protocol import Runner
+
+PRACTICE_SEED = 0
+
+
+@dataclass(frozen=True)
+class Job:
+    exercises: Sequence[Exercise]
+    seed: int = PRACTICE_SEED
+    options: Options = field(default_factory=Options)
+    skip_unstarted: bool = False
+    deep: "Callable[[ExerciseRun, Runner], list[Call[Any]]] | None" = None
+    """Looks for failing calls beyond the usual inputs, once those have passed."""

@@ -1,0 +1,137 @@
+"""One exercise of one submission: its recorded calls, and how each check went."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from graders.authoring import Call, Case, Mismatch, Role
+from graders.authoring.call import Unreadable
+from graders.authoring.checks import KINDS, Check
+from graders.catalog import Exercise
+from graders.engine.job import Job
+from graders.rubric import cases_of, rubric_of
+from graders.runners.answers import Answer
+from graders.runners.protocol import Budget, Program, Runner
+from graders.submission.finding import Submission
+from graders.submission.source import Source
+
+GRACE = 0.2
+"""The share of the time limit for what follows a timeout, and for work that no verdict needs."""
+
+
+@dataclass(frozen=True, eq=False)
+class ExerciseRun:
+    """Plain data. Nothing that is read from it runs the learner's code."""
+
+    exercise: Exercise
+    submission: Submission
+    job: Job
+    loaded: Answer
+    calls: list[Call[Any]]
+    _failures: dict[tuple[Check, Role | None], list[Mismatch]] = field(
+        default_factory=dict, init=False
+    )
+
+    @property
+    def checks(self) -> list[Check]:
+        return rubric_of(self.exercise).checks
+
+    @property
+    def source(self) -> Source:
+        source = self.submission.matches[self.exercise.name].source
+        assert source, "a missing exercise is not run"
+        return source
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Every file of the learner's that ran."""
+        answers = [self.loaded, *(call.answer for call in self.calls)]
+        files = dict.fromkeys(file for answer in answers for file in answer.imported)
+        return [file for file in files if file in self.submission.files]
+
+    @cached_property
+    def probes(self) -> list[Call[Any]]:
+        return [call for call in self.calls if call.case.role is Role.PROBE]
+
+    @cached_property
+    def first_failures(self) -> dict[Check, Mismatch | None]:
+        return {check: check.mismatch(self.calls_for(check)) for check in self.checks}
+
+    @cached_property
+    def broken(self) -> list[Check]:
+        """The required checks that did not pass."""
+        return [check for check in self.checks if not check.stretch and self.first_failures[check]]
+
+    def is_skipped(self, check: Check) -> bool:
+        """What cannot be read is charged to the shape check, and says nothing to the others."""
+        return check.kind != "shape" and isinstance(self.first_failures[check], Unreadable)
+
+    def failures(self, check: Check, role: Role | None = None) -> list[Mismatch]:
+        """Every call that breaks a check, where the verdict needed only the first."""
+        if (check, role) not in self._failures:
+            calls = [call for call in self.calls_for(check) if role in (None, call.case.role)]
+            found = [check.mismatch([call]) for call in calls if not check.together]
+            found += [self.first_failures[check]] if check.together and calls else []
+            self._failures[check, role] = [mismatch for mismatch in found if mismatch]
+        return self._failures[check, role]
+
+    def calls_for(self, check: Check) -> list[Call[Any]]:
+        calls = [call for call in self.calls if check.reads(call.case)]
+        if KINDS[check.kind].needs_every_answer or check.on or not self._rare_crashes:
+            return calls
+        return [call for call in calls if call not in self._rare_crashes]
+
+    @cached_property
+    def _rare_crashes(self) -> set[Call[Any]]:
+        """Calls without a usable answer, from a function that answers ordinary input.
+
+        The shape and stability checks charge for these, so that a crash at D = 1 does not also
+        cost the points for everything that is right.
+        """
+        broken = {type(probe.given) for probe in self.probes if probe.unreadable}
+        return {
+            call
+            for call in self.calls
+            if call.unreadable and type(call.given) not in broken
+            if not (call.answer.crash and call.answer.crash.ending)
+        }
+
+
+def run_exercise(
+    exercise: Exercise, submission: Submission, runner: Runner, job: Job
+) -> ExerciseRun:
+    """Have each input answered once. Every check then reads those answers."""
+    inputs = [cases_of(problem, job.seed) for problem in rubric_of(exercise).problems]
+    budget = Budget(job.options.timeout)
+    loaded = runner.load(program_of(exercise, submission, job), budget)
+    calls: list[Call[Any]] = []
+    for cases in inputs:
+        if loaded.crash:
+            calls += [Call(case, loaded) for case in cases]
+            continue
+        # One function that never returns does not cost the next its points.
+        budget = budget if budget.left > 0 else spare_time(job)
+        calls += ask(runner, [case for case in cases if case.role is not Role.STRETCH], budget)
+        calls += ask(runner, [case for case in cases if case.role is Role.STRETCH], spare_time(job))
+    return ExerciseRun(exercise, submission, job, loaded, calls)
+
+
+def program_of(exercise: Exercise, submission: Submission, job: Job) -> Program:
+    # An exercise that was not handed in is missing, not forbidden.
+    allowed = [*job.options.allow_imports, *submission.matches]
+    return Program(
+        exercise.name,
+        {name: source.code for name, source in submission.files.items()},
+        {name: str(source.path) for name, source in submission.modules.items()},
+        [name.partition(".")[0] for name in allowed],
+    )
+
+
+def ask(runner: Runner, cases: Sequence[Case], budget: Budget) -> list[Call[Any]]:
+    answers = runner.call([case.request for case in cases], budget)
+    return [Call(case, answer) for case, answer in zip(cases, answers, strict=True)]
+
+
+def spare_time(job: Job) -> Budget:
+    return Budget(job.options.timeout, used=job.options.timeout * (1 - GRACE))

@@ -1,0 +1,1 @@
+"""A folder for each built-in exercise. No exercise imports another."""

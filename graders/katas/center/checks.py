@@ -1,0 +1,21 @@
+"""Grades center."""
+
+from graders.authoring import Calls, Role, check
+from graders.pca import claims
+
+from .problem import Center
+
+mean = check(claims.mean, kind="value", points=3)
+
+
+@check(kind="value", points=3)
+def centred(calls: Calls[Center]) -> None:
+    """Xc is X with each column's mean subtracted"""
+    for call in calls:
+        call.expect_right("Xc", call.given.truth.tolerance)
+
+
+@check(kind="stability", points=2, on=Role.HARD)
+def stability(calls: Calls[Center]) -> None:
+    """large offsets and near-singular data are centred accurately"""
+    centred(calls)

@@ -1,0 +1,27 @@
+"""Tables to centre."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from numpy.random import Generator
+
+from graders.authoring import Table
+from graders.numerics import domains
+from graders.numerics.measures import Array
+from graders.pca.problems import AboutCentredData
+
+
+@dataclass(frozen=True, eq=False)
+class Center(AboutCentredData):
+    X: Array
+
+    function = "center"
+    results = ("Xc", "mean")
+    domain = domains.EXTREME
+
+    @classmethod
+    def from_table(cls, table: Table, rng: Generator) -> Self:
+        return cls(table.X)
+
+    def solve(self) -> tuple[Any, ...]:
+        return self.truth.matrix, self.truth.mean

@@ -1,0 +1,51 @@
+"""Tables of customers to map."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graders.authoring import Case, Role, Table
+from graders.numerics import tables, tolerances
+from graders.numerics.measures import Array, norm
+from graders.numerics.truth import Spectrum
+from graders.pca.problems import AboutStandardizedData
+
+
+@dataclass(frozen=True, eq=False)
+class CustomerMap(AboutStandardizedData):
+    X: Array
+
+    function = "customer_map"
+    results = ("coords", "shares", "weights")
+    sign_free: ClassVar = {"coords": 0, "weights": 0}
+    draws = 30
+
+    @classmethod
+    def from_table(cls, table: Table, rng: Generator) -> Self | None:
+        X = cls.with_real_spread(table.X)
+        return cls(X) if X is not None and X.shape[0] > X.shape[1] >= 2 else None
+
+    @classmethod
+    def fixed_cases(cls, rng: Generator) -> Iterator[Case]:
+        X = tables.placed(rng, tables.generic(rng, 120, 4), 1) * [5, 40, 0.25, 4]
+        yield Case(cls(X), ("unevenly scaled",), Role.PROBE)
+
+    @cached_property
+    def spectrum(self) -> Spectrum:
+        return Spectrum(self.Xs)
+
+    @cached_property
+    def tolerance(self) -> float:
+        return float(np.sqrt(len(self.X))) * norm(self.column_tolerance)
+
+    @cached_property
+    def squares_tolerance(self) -> float:
+        return tolerances.squares(self.tolerance, float(self.spectrum.sigma[0]))
+
+    def solve(self) -> tuple[Any, ...]:
+        squares, V = self.spectrum.squares, self.spectrum.V
+        return self.Xs @ V[:, :2], squares / squares.sum(), V[:, 0]

@@ -1,0 +1,67 @@
+"""Matrices to compress, and the two measures of a compression."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+from numpy.random import Generator
+
+from graders.authoring import Case, Problem, Role, Table
+from graders.numerics.measures import Array, norm
+from graders.numerics.truth import Spectrum
+from graders.pca.problems import BestApproximation
+
+
+@dataclass(frozen=True, eq=False)
+class LowRank(BestApproximation):
+    X: Array
+    k: int
+
+    function = "low_rank"
+    results = ("A",)
+
+    def solve(self) -> tuple[Any, ...]:
+        return (self.truth.approximation(self.k),)
+
+
+@dataclass(frozen=True, eq=False)
+class RelativeError(Problem):
+    X: Array
+    A: Array
+
+    function = "relative_error"
+    results = ("error",)
+
+    @classmethod
+    def from_table(cls, table: Table, rng: Generator) -> Self | None:
+        if not table.X.any():
+            return None
+        if table.traits:
+            return cls(table.X, Spectrum(table.X).approximation(table.k))
+        return cls(table.X, table.X + rng.integers(1, 4, table.X.shape))
+
+    def solve(self) -> tuple[Any, ...]:
+        return (norm(self.X - self.A) / norm(self.X),)
+
+
+@dataclass(frozen=True, eq=False)
+class StorageFraction(Problem):
+    n: int
+    d: int
+    k: int
+
+    function = "storage_fraction"
+    results = ("fraction",)
+
+    @classmethod
+    def from_table(cls, table: Table, rng: Generator) -> Self:
+        n, d = table.X.shape
+        return cls(n, d, table.k)
+
+    @classmethod
+    def fixed_cases(cls, rng: Generator) -> Iterator[Case]:
+        for sizes in [(1000, 1000, 10), (200, 50, 3), (100_000, 70_000, 17)]:
+            yield Case(cls(*sizes), role=Role.PROBE)
+
+    def solve(self) -> tuple[Any, ...]:
+        return (self.k * (self.n + self.d + 1) / (self.n * self.d),)

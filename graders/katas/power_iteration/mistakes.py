@@ -1,0 +1,65 @@
+"""Mistakes in power_iteration."""
+
+from graders.authoring import FailedCall, mistake, precision_mistakes
+from graders.authoring.mistakes import agrees
+from graders.numerics.measures import norm
+from graders.numerics.truth import Spectrum
+
+from .problem import PowerIteration, iterate
+
+Call = FailedCall[PowerIteration]
+
+
+def _after(call: Call, *counts: int) -> bool:
+    return call.matches("v", *(iterate(call.given.A, call.given.v0, count) for count in counts))
+
+
+@mistake(
+    "off-by-one", "You take one step too many or too few. Count the products with A.", "vector"
+)
+def off_by_one(call: Call) -> bool:
+    steps = call.given.n_iter
+    is_always = all(not agrees(probe["v"], probe.aligned("v")) for probe in call.probes)
+    return is_always and _after(call, steps - 1, steps + 1)
+
+
+@mistake(
+    "exact-solver",
+    "Your vector is the converged eigenvector. This asks for the one after exactly n_iter steps.",
+    "vector",
+)
+def exact_solver(call: Call) -> bool:
+    return call.matches("v", Spectrum(call.given.A).V[:, 0])
+
+
+@mistake("stops-early", "You stop once v hardly moves. Take all n_iter steps.", "vector")
+def stops_early(call: Call) -> bool:
+    return _after(call, *range(1, call.given.n_iter))
+
+
+@mistake(
+    "not-normalized", "Your v points the right way, but its Euclidean length is not 1.", "vector"
+)
+def not_normalized(call: Call) -> bool:
+    return not call.is_right("v") and call.is_right("v", call["v"] / norm(call["v"]))
+
+
+@mistake(
+    "norm-for-rayleigh",
+    "Your value is the length of a product with A. It converges to the same limit as the "
+    "Rayleigh quotient, but is not equal to it.",
+    "value",
+)
+def norm_for_rayleigh(call: Call) -> bool:
+    A, v0, steps = call.given.arguments.values()
+    return call.matches("value", *(norm(A @ iterate(A, v0, count)) for count in (steps - 1, steps)))
+
+
+MISTAKES = [
+    off_by_one,
+    exact_solver,
+    stops_early,
+    not_normalized,
+    norm_for_rayleigh,
+    *precision_mistakes.LAST,
+]

@@ -1,0 +1,34 @@
+"""Tables to standardize."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graders.authoring import Case, Role, Table
+from graders.numerics.measures import Array
+from graders.pca.problems import AboutStandardizedData
+
+
+@dataclass(frozen=True, eq=False)
+class Standardize(AboutStandardizedData):
+    X: Array
+
+    function = "standardize"
+    results = ("Xs", "mean", "scale")
+
+    @classmethod
+    def from_table(cls, table: Table, rng: Generator) -> Self | None:
+        return None if (X := cls.with_real_spread(table.X)) is None else cls(X)
+
+    @classmethod
+    def fixed_cases(cls, rng: Generator) -> Iterator[Case]:
+        # The mean of these constants is rounded, so their computed deviation is not 0.
+        for constant in (5.0, 0.1, 1e8 + 0.1):
+            X = np.column_stack([np.arange(7.0), np.full(7, constant)])
+            yield Case(cls(X), ("constant-column",), Role.STRETCH)
+
+    def solve(self) -> tuple[Any, ...]:
+        return self.Xs, self.truth.mean, self.scale

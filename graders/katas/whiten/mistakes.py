@@ -1,0 +1,95 @@
+"""Mistakes in whiten."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from graders.authoring import FailedCall, mistake, precision_mistakes
+from graders.authoring.mistakes import Mistake, agrees
+from graders.numerics.measures import Array
+from graders.pca.mistakes import centring, directions, wrong_table
+
+from .problem import Whiten
+
+Call = FailedCall[Whiten]
+
+
+def _divides_by(name: str, sentence: str, models: Callable[[Array, int], list[Array]]) -> Mistake:
+    """A mistake that divides the components by another function of their singular values and N."""
+
+    def evidence(call: Call) -> bool:
+        truth, k = call.given.truth, call.given.k
+        divisors = models(truth.sigma[:k], len(truth.matrix))
+        return call.matches("A", *(truth.V[:, :k] / divisor for divisor in divisors))
+
+    return Mistake(name, sentence, ("white",), evidence)
+
+
+@mistake("not-centered", centring.NOT_CENTERED, "subspace")
+def not_centered(call: Call) -> bool:
+    return directions.come_from(call["A"], call.given.truth, centring.raw(call.given.X))
+
+
+@mistake("projects-uncentered", wrong_table.PROJECTS_UNCENTERED, "scores")
+def projects_uncentered(call: Call) -> bool:
+    return agrees(call["Y"], call.given.X @ call["A"])
+
+
+@mistake("ascending-order", directions.ASCENDING, "subspace")
+def ascending_order(call: Call) -> bool:
+    truth = call.given.truth
+    found = directions.positions(call["A"], truth.V)
+    return directions.order_of(found, call.given.k, len(truth.sigma)) == "ascending-order"
+
+
+@mistake(
+    "zca",
+    "You rotate back to the original axes afterwards. That is ZCA whitening; here each column "
+    "stays along its component.",
+    "subspace",
+    "shapes",
+)
+def zca(call: Call) -> bool:
+    truth, k = call.given.truth, call.given.k
+    whole = truth.V / np.sqrt(truth.variances) @ truth.V.T
+    return call.matches("A", call.given.expected["A"] @ truth.V[:, :k].T, whole, whole[:, :k])
+
+
+@mistake("regularized", precision_mistakes.REGULARIZED, "white")
+def epsilon_in_divisor(call: Call) -> bool:
+    used = 1 / np.linalg.norm(call["A"], axis=0)
+    variances = call.given.truth.variances[: call.given.k]
+    return precision_mistakes.is_shifted(used**2, variances) or precision_mistakes.is_shifted(
+        used, np.sqrt(variances)
+    )
+
+
+MISTAKES = [
+    not_centered,
+    projects_uncentered,
+    *centring.OF_THE_MEAN,
+    ascending_order,
+    zca,
+    _divides_by(
+        "not-whitened",
+        "Yours are plain PCA scores, whose variances still differ. Rescale each to 1.",
+        lambda sigma, n: [np.ones_like(sigma)],
+    ),
+    _divides_by(
+        "variance-for-std",
+        "You divide by the variance. Scaling a column scales its variance by the square.",
+        lambda sigma, n: [sigma**2 / (n - 1), sigma**2],
+    ),
+    _divides_by(
+        "divides-by-n",
+        "Your columns have variance 1 when dividing by N. The covariance here divides by N - 1.",
+        lambda sigma, n: [sigma / np.sqrt(n)],
+    ),
+    _divides_by(
+        "no-divisor",
+        "Your columns have length 1, not variance 1. A variance is an average over the rows.",
+        lambda sigma, n: [sigma],
+    ),
+    epsilon_in_divisor,
+    *precision_mistakes.LAST,
+]

@@ -1,0 +1,32 @@
+"""Tables to whiten."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graders.authoring import Table
+from graders.numerics.measures import Array
+from graders.numerics.truth import centred
+from graders.pca.problems import AboutCentredData, well_determined
+
+
+@dataclass(frozen=True, eq=False)
+class Whiten(AboutCentredData):
+    X: Array
+    k: int
+
+    function = "whiten"
+    results = ("Y", "A", "mean")
+    sign_free: ClassVar = {"Y": 0, "A": 0}
+
+    @classmethod
+    def from_table(cls, table: Table, rng: Generator) -> Self | None:
+        k = well_determined(centred(table.X), table.k)
+        return cls(table.X, k) if k else None
+
+    def solve(self) -> tuple[Any, ...]:
+        truth = self.truth
+        A = truth.V[:, : self.k] / np.sqrt(truth.variances[: self.k])
+        return truth.matrix @ A, A, truth.mean

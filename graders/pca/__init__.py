@@ -1,0 +1,1 @@
+"""What the exercises on PCA share: their problems, claims and mistakes."""

@@ -1,0 +1,68 @@
+"""Mistakes that show in which directions were returned, whatever else is done with them."""
+
+import numpy as np
+
+from graders.authoring.mistakes import EXPLAINED
+from graders.numerics.measures import Array, skew
+from graders.numerics.truth import Spectrum
+
+PARALLEL = 1 - 1e-8
+
+ASCENDING = (
+    "Yours run from the small end. np.linalg.eigh and np.argsort put the smallest first, and PCA "
+    "wants the largest."
+)
+UNSORTED = (
+    "Yours are true ones, but out of order. Sort by variance, largest first, and move each "
+    "direction together with its variance."
+)
+OFF_BY_ONE = "You keep one too many, one too few, or start one place late. Check your slice's ends."
+ROWS_FOR_COLUMNS = (
+    "Your directions cut across the true ones. eigh returns its vectors as columns and svd returns "
+    "them as the rows of Vt; check which axis you slice or reorder."
+)
+LEFT_VECTORS = (
+    "Your directions are the left singular vectors, which have one entry per sample. A direction "
+    "in feature space has one entry per feature."
+)
+
+
+def positions(columns: Array, directions: Array) -> list[int | None]:
+    """For each column, which of the directions it is parallel to, if any."""
+    cosines = np.abs(directions.T @ columns) / np.linalg.norm(columns, axis=0)
+    return [int(column.argmax()) if column.max() > PARALLEL else None for column in cosines.T]
+
+
+def come_from(columns: Array, own: Spectrum, others: list[Array]) -> bool:
+    """Whether the columns are the directions of one of the other matrices, and not the own."""
+    leading = columns[:, : max(1, min(own.rank - 1, 3))]
+    if len(columns) == len(own.V) and positions(leading, own.V)[0] is not None:
+        return False
+    spectra = [Spectrum(other) for other in others if other.shape[1] == len(columns)]
+    return any(None not in positions(leading, spectrum.V) for spectrum in spectra)
+
+
+def order_of(found: list[int | None], k: int, total: int) -> str | None:
+    """What is wrong with the order, given where each thing returned ranks among `total`."""
+    if found == list(range(k)) or not found:
+        return None
+    if found in (list(range(1, k + 1)), list(range(1, k)), list(range(k - 1)), list(range(k + 1))):
+        return "off-by-one"
+    smallest = list(range(total - k, total))
+    if found in (list(range(k))[::-1], smallest, smallest[::-1]):
+        return "ascending-order"
+    return "unsorted" if None not in found and len(set(found)) == len(found) == k else None
+
+
+def cut_across(columns: Array, V: Array) -> bool:
+    """Whether the columns are rows of V, or columns of it with their entries shuffled."""
+    sizes = np.sort(np.abs(V), axis=1), np.sort(np.abs(V.T), axis=1)
+    if len(V) not in columns.shape:
+        return False
+    vectors = columns.T if len(columns) == len(V) else columns
+    if skew(vectors.T) > EXPLAINED or None not in positions(vectors.T, V):
+        return False
+    return any(
+        all(np.abs(known - np.sort(np.abs(vector))).max(axis=1).min() < 1e-7 for vector in vectors)
+        for known in sizes
+    )

@@ -1,0 +1,127 @@
+"""Mistakes in a PCA that are right on paper, and wrong in floating point."""
+
+import numpy as np
+
+from graders.authoring import FailedCall, mistake, precision_mistakes
+from graders.authoring.mistakes import EXPLAINED
+from graders.numerics.measures import Array, leakage, norm
+from graders.pca.problems import AboutCentredData, Components
+
+Call = FailedCall[Components]
+
+
+GENERAL_EIG = (
+    "These come from a general eigensolver, which does not know that the matrix is symmetric. At "
+    "ties and zero variances its vectors turn complex or skewed. Look at np.linalg.eigh."
+)
+
+
+@mistake("general-eig", GENERAL_EIG, "shapes", "orthonormal")
+def general_eig(call: Call) -> bool:
+    truth, components = call.given.truth, call.raw("components")
+    if components.dtype.kind == "c":
+        return True
+    gaps = np.append(-np.diff(truth.squares), truth.squares[-1])
+    has_ties = gaps.min() <= EXPLAINED * truth.squares[0]
+    are_eigenvectors = (
+        leakage(call["components"], truth.V, truth.squares) <= truth.squares_tolerance
+    )
+    lengths = np.linalg.norm(components, axis=0)
+    are_unit = lengths.min() > 0.01 and lengths.max() < 1 + truth.unit
+    cosines = np.abs(np.triu((components / lengths).T @ (components / lengths), 1))
+    # The real parts of a complex pair are parallel, but short. A unit copy is some other slip.
+    is_copy = cosines.max() > 1 - truth.unit and lengths.min() > 1 - truth.unit
+    # One of the pair may be all that is kept, and then only its length shows.
+    is_short = lengths.min() < 1 - EXPLAINED and lengths.max() > 1 - truth.unit
+    is_skewed = cosines.max() > truth.unit and not is_copy
+    return bool(has_ties and are_eigenvectors and are_unit and (is_short or is_skewed))
+
+
+NEGATIVE_EIGENVALUE = (
+    "Rounding can leave an eigenvalue that should be zero just below it, and a negative number "
+    "has no real root. Decide what such a value should become."
+)
+
+
+def is_root_of_negative(call: FailedCall[AboutCentredData], *names: str) -> bool:
+    """Whether values are undefined just where an eigenvalue may have been rounded below zero."""
+    truth, crash = call.given.truth, call.answer.crash
+    doubtful = truth.squares <= truth.squares_tolerance
+    if crash:
+        complaints = ("math domain error", "expected a nonnegative input", "encountered in sqrt")
+        return bool(doubtful.any()) and any(words in crash.message for words in complaints)
+    values = np.vstack([call.raw(name) for name in names])
+    undefined = (np.isnan(values) | (values.imag != 0)).any(axis=0)
+    return bool(undefined.any() and doubtful[: len(undefined)][undefined].all() and not doubtful[0])
+
+
+@mistake("negative-eigenvalue", NEGATIVE_EIGENVALUE, "variances", "scores", "shapes")
+def negative_eigenvalue(call: Call) -> bool:
+    if not call.answer.crash and call.raw("components").dtype.kind == "c":
+        return False
+    return is_root_of_negative(call, *(name for name in call.given.results if name != "mean"))
+
+
+def is_blurred(squares: Array, truth: Array, tolerance: float) -> bool:
+    """Whether squared singular values all carry noise at the level of the largest."""
+    errors = squares - truth
+    is_noise = np.ptp(errors[truth < tolerance]) > 0.1 * np.abs(errors[truth < tolerance]).max()
+    return bool(is_noise and np.abs(errors).max() <= tolerance / 10)
+
+
+ONE_PASS = (
+    "Your answer falls apart far from the origin. Subtracting the squared mean from raw sums of "
+    "squares cancels nearly every digit; centre first, then multiply."
+)
+
+
+def is_cancelled(call: FailedCall[AboutCentredData], squares: Array) -> bool:
+    """Whether squared singular values err as a difference of raw sums of squares would."""
+    truth, X = call.given.truth, call.given.X
+    error = np.abs(squares - truth.squares[: len(squares)]).max()
+    is_far = norm(truth.mean) > norm(truth.matrix) or X.dtype.kind == "i"
+    bound = truth.unit * norm(X.astype(float)) ** 2
+    overflows = X.dtype.kind == "i" and bound / truth.unit > np.iinfo(np.int64).max
+    return bool(is_far and (error <= bound or overflows))
+
+
+@mistake("one-pass-covariance", ONE_PASS, "variances", "subspace")
+def one_pass_covariance(call: Call) -> bool:
+    squares = call["explained"] * (len(call.given.X) - 1)
+    is_offset = "large-offset" in call.case.traits
+    return is_offset and call.is_right("mean") and is_cancelled(call, squares)
+
+
+@mistake("rounded", precision_mistakes.rounded.sentence, "variances", "subspace", "stability")
+def rounded_on_the_way(call: Call) -> bool:
+    """Singular values, the covariance or the table were rounded, and then worked with."""
+    full = [probe for probe in call.probes if probe.given.k == probe.given.X.shape[1]]
+    if not full:
+        return False
+    probe = full[0]
+    components, explained, count = probe["components"], probe["explained"], len(probe.given.X) - 1
+    steps = [np.sqrt(explained * count), explained * count, components * explained @ components.T]
+    steps += [probe["Z"] @ components.T] if "Z" in probe.given.results else []
+    is_near = np.abs(explained - probe.aligned("explained")).max() <= 0.1 * explained.max()
+    return is_near and any(
+        precision_mistakes.decimals_of(step, 2e-13) is not None for step in steps
+    )
+
+
+@mistake("thresholded", precision_mistakes.thresholded.sentence, "shapes")
+def drops_small_components(call: Call) -> bool:
+    kept, sigma = call.raw("components").shape[1], call.given.truth.sigma
+    is_small = kept < call.given.k and sigma[kept] <= EXPLAINED * max(sigma[0], 1)
+    return bool(is_small) and not any(
+        probe.unreadable for probe in call.probes if probe.given.k < 5
+    )
+
+
+ALL = [
+    general_eig,
+    negative_eigenvalue,
+    drops_small_components,
+    rounded_on_the_way,
+    *precision_mistakes.LAST,
+    one_pass_covariance,
+]

@@ -1,0 +1,133 @@
+"""The problems that several exercises build on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graders.authoring import Problem, Role, Table
+from graders.authoring.problem import traits_of_shape
+from graders.numerics import domains, tolerances
+from graders.numerics.measures import Array, norm
+from graders.numerics.truth import Centred, Spectrum, centred
+
+WORST_CONDITION = 1e3
+"""Of the components that a later track asks for."""
+MIN_SPREAD = 0.1
+
+
+class AboutCentredData(Problem):
+    """A problem whose truth is that of the centred table X."""
+
+    X: Array
+
+    @cached_property
+    def truth(self) -> Centred:
+        return centred(self.X)
+
+    @property
+    def noise(self) -> float:
+        return self.truth.tolerance / (norm(self.truth.matrix) or np.inf)
+
+    def shape_traits(self) -> tuple[str, ...]:
+        n, d = self.X.shape
+        return traits_of_shape(n, d, getattr(self, "k", None))
+
+
+class AboutStandardizedData(AboutCentredData):
+    @staticmethod
+    def with_real_spread(X: Array) -> Array | None:
+        """The table, scaled up if a column has too little spread; None if one is constant."""
+        spread = X.std(axis=0)
+        if spread.min() * 500 <= spread.max() or np.any(abs(X.mean(axis=0)) > 10 * spread):
+            return None
+        return X if spread.min() >= MIN_SPREAD else X * (MIN_SPREAD / spread.min())
+
+    @cached_property
+    def scale(self) -> Array:
+        scale: Array = np.sqrt(np.mean(self.truth.matrix**2, axis=0, keepdims=True))
+        return np.where(scale > 0, scale, 1)
+
+    @cached_property
+    def Xs(self) -> Array:
+        return self.truth.matrix / self.scale
+
+    @cached_property
+    def column_tolerance(self) -> Array:
+        """For Xs. The error of the mean enters once directly, and once through the scale."""
+        tolerance: Array = self.truth.mean_tolerance / self.scale * (1 + abs(self.Xs).max(axis=0))
+        return tolerance
+
+
+class BestApproximation(Problem):
+    """A matrix, and the rank that its best approximation may have."""
+
+    @classmethod
+    def from_table(cls, table: Table, rng: Generator) -> Self | None:
+        if Spectrum(table.X).condition() > WORST_CONDITION:
+            return None
+        # Below full rank, so that there is something to leave out.
+        hard = table.role is Role.HARD and min(table.X.shape) > 1
+        return cls(table.X, table.k - hard)  # type: ignore[call-arg]
+
+    @cached_property
+    def truth(self) -> Spectrum:
+        return Spectrum(next(iter(self.arguments.values())))
+
+    @property
+    def rank(self) -> int:
+        return int([*self.arguments.values()][1])
+
+    @cached_property
+    def tolerance(self) -> float:
+        """Going through the Gram matrix is a right method, and loses this factor."""
+        return tolerances.data(self.truth.matrix) * self.truth.condition(self.rank)
+
+    def shape_traits(self) -> tuple[str, ...]:
+        n, d = self.truth.matrix.shape
+        return traits_of_shape(n, d, self.rank)
+
+
+class Components(AboutCentredData):
+    """Results of a PCA, of which a subclass may ask for only some."""
+
+    k: int
+    results = ("Z", "components", "explained", "mean")
+    sign_free: ClassVar = {"Z": 0, "components": 0}
+
+    def solve(self) -> tuple[Any, ...]:
+        truth = self.truth
+        components = truth.V[:, : self.k]
+        answer = {
+            "Z": truth.matrix @ components,
+            "components": components,
+            "explained": truth.variances[: self.k],
+            "mean": truth.mean,
+        }
+        return tuple(answer[name] for name in self.results)
+
+    @property
+    def slack(self) -> float:
+        """How much more than the covariance route's error a right method may make."""
+        return 1
+
+
+@dataclass(frozen=True, eq=False)
+class PCA(Components):
+    X: Array
+    k: int
+
+    domain = domains.EXTREME
+    draws = 40
+
+    @classmethod
+    def from_table(cls, table: Table, rng: Generator) -> Self | None:
+        return cls(table.X, table.k)
+
+
+def well_determined(spectrum: Spectrum, k: int) -> int:
+    """How many of the first k components are large enough for a later track to ask for."""
+    sigma = spectrum.sigma[:k]
+    return int(np.count_nonzero(sigma * WORST_CONDITION > sigma[0]))

@@ -1,0 +1,105 @@
+"""`pytest graders`: a test for each check, which reports what the engine found."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+import pytest
+
+from graders import catalog
+from graders.api import grade_submission
+from graders.catalog import Exercise
+from graders.engine.job import Job
+from graders.reports import saving, text
+from graders.reports.record import Report
+from graders.rubric import rubric_of
+from graders.submission.finding import read_submission
+
+
+class PytestPlugin:
+    def __init__(self, config: pytest.Config):
+        self.config, self.catalog = config, catalog.load()
+        path = Path(config.getoption("submission") or config.rootpath / "exercises")
+        self.submission = read_submission(path, self.catalog)
+        self.job = Job(self.catalog.select(config.getoption("track")), config.getoption("seed"))
+        self.reports: dict[Exercise, Report] = {}
+
+    def report(self, exercise: Exercise) -> Report:
+        if exercise not in self.reports:
+            job = replace(self.job, exercises=[exercise])
+            if self.config.getoption("deep"):
+                from graders import deep
+
+                job = replace(job, deep=lambda run, runner: deep.search(run, runner, self._tell))
+            self.reports[exercise] = grade_submission(self.submission, job)
+        return self.reports[exercise]
+
+    def _tell(self, name: str, done: int, total: int) -> None:
+        if done % (total // 3) == 1:
+            capture: Any = self.config.pluginmanager.get_plugin("capturemanager")
+            with capture.global_and_fixture_disabled():
+                click.echo(f"\n{name}: deep search, {done} of {total} inputs ", nl=False)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> Any:
+        for exercise in self.catalog.exercises:
+            if path == exercise.folder:
+                return ExerciseFolder.from_parent(parent, path=path, exercise=exercise, plugin=self)
+        return None
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """Other tracks are left out, unless a path or -k asks for them."""
+        asked = " ".join([*self.config.args, self.config.getoption("keyword")])
+        ours = [item for item in items if isinstance(item, CheckItem)]
+        wanted = [
+            it for it in self.catalog.exercises if it in self.job.exercises or it.name in asked
+        ]
+        self.config.hook.pytest_deselected(items=[it for it in ours if it.exercise not in wanted])
+        items[:] = [item for item in items if not isinstance(item, CheckItem)]
+        items += [item for exercise in wanted for item in ours if item.exercise == exercise]
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if reports := list(self.reports.values()):
+            report = replace(reports[0], exercises=[it.exercises[0] for it in reports], notes=[])
+            saving.shorten_calls(report)
+            terminalreporter.section("pca-kata")
+            terminalreporter.write(click.unstyle(text.render(report)))
+
+
+class ExerciseFolder(pytest.Directory):
+    def __init__(self, exercise: Exercise, plugin: PytestPlugin, **node: Any):
+        super().__init__(**node)
+        self.exercise, self.plugin = exercise, plugin
+        self.extra_keyword_matches.add(f"test_{exercise.name}")
+
+    def collect(self) -> Iterator[pytest.Item]:
+        for check in rubric_of(self.exercise).checks:
+            yield CheckItem.from_parent(self, name=f"test_{check.name}", folder=self)
+
+
+class CheckItem(pytest.Item):
+    def __init__(self, folder: ExerciseFolder, **node: Any):
+        super().__init__(**node)
+        self.exercise, self.plugin = folder.exercise, folder.plugin
+        self.add_marker("check")
+        # A backstop behind the worker's own limit, for faults of ours.
+        self.add_marker(pytest.mark.timeout(10 * self.plugin.job.options.timeout + 120))
+
+    def runtest(self) -> None:
+        is_first = self.exercise not in self.plugin.reports
+        [result] = self.plugin.report(self.exercise).exercises
+        if not result.checks:
+            (pytest.fail if is_first else pytest.skip)(f"{result.name}: {result.message}")
+        [check] = [it for it in result.checks if f"test_{it.name}" == self.name]
+        if check.status == "failed" and not check.stretch:
+            pytest.fail(f"{check.claim}: {check.message}")
+        if check.status != "passed":
+            pytest.skip(f"stretch: {check.claim}" if check.stretch else str(check.message))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> str:
+        return str(excinfo.value)  # never our source, whatever --tb or --full-trace ask for
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.exercise.name}: {self.name}"

@@ -1,0 +1,161 @@
+"""What surrounds a worker: its command line, its environment and the bubblewrap sandbox."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from graders import catalog, posix
+from graders.errors import GraderError, KataError, unknown
+
+# The worker's modules arrive on standard input, so it needs no path into `graders`.
+BOOTSTRAP = """
+import marshal, sys
+memory_mb, modules = marshal.load(sys.stdin.buffer)
+for name, code in modules:
+    module = sys.modules[name] = type(sys)(name)
+    exec(code, vars(module))
+    if name == "graders.posix":
+        module.confine(memory_mb)
+module.main()
+"""
+KEPT_VARIABLES = ("OPENBLAS_", "LD_LIBRARY_PATH", "SYSTEMROOT")
+SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/nix/store")
+SOURCE_TREES = ("/usr/src", "/usr/local/src")  # where a container image often keeps a checkout
+SCRATCH = "/scratch"
+WRITABLE = (SCRATCH, "/tmp", "/dev/shm")  # a thread pool keeps its locks in the last
+SCRATCH_BYTES = 64 << 20
+
+
+@dataclass(frozen=True)
+class Isolation:
+    level: str
+    """`sandbox`, `user` or `process`."""
+    user: str | None = None
+    private: tuple[Path, ...] = ()
+    """Folders to hide even if they lie inside one that Python needs."""
+    warning: str | None = None
+
+    def command(self) -> list[str]:
+        python = [_interpreter(), "-S", "-P", "-B", "-X", "utf8", "-c", BOOTSTRAP, "kata-worker"]
+        return [*_bubblewrap(self.private), *python] if self.level == "sandbox" else python
+
+    def environment(self) -> dict[str, str]:
+        kept = {key: text for key, text in os.environ.items() if key.startswith(KEPT_VARIABLES)}
+        return {
+            **kept,
+            # More threads are slower on small tables, and each one reserves address space.
+            **{f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")},
+            "MALLOC_ARENA_MAX": "1",
+            "MPLBACKEND": "agg",
+            "PATH": os.environ.get("PATH", "") if self.level == "process" else os.defpath,
+            "PYTHONHASHSEED": "0",
+            "PYTHONPATH": os.pathsep.join(map(str, _libraries())),
+        }
+
+
+TRUSTING = Isolation("process")
+"""For the user's own code."""
+
+
+def choose(requested: str, user: str | None = None, private: Iterable[Path] = ()) -> Isolation:
+    if requested not in (levels := ("auto", "sandbox", "process")):
+        raise unknown("isolation", requested, levels)
+    if user:
+        posix.identity(user)  # refuses now, if it is going to
+        return Isolation("user", user=user)
+    if requested == "process":
+        return TRUSTING
+    if (obstacle := _sandbox_obstacle()) is None:
+        return Isolation("sandbox", private=tuple(path.resolve() for path in private))
+    if requested == "sandbox":
+        raise KataError(
+            f"There is no sandbox here: {obstacle} "
+            "Install bubblewrap on Linux, or pass --isolation process for code that you trust."
+        )
+    warning = f"No sandbox: {obstacle} The submission ran with your own rights."
+    return Isolation("process", warning=warning)
+
+
+@cache
+def _sandbox_obstacle() -> str | None:
+    if shutil.which("bwrap") is None:
+        return "bubblewrap (bwrap) is not installed."
+    command = [*_bubblewrap(()), _interpreter(), "-V"]
+    trial = subprocess.run(command, capture_output=True, text=True, check=False)
+    return f"bubblewrap failed ({trial.stderr.strip()})." if trial.returncode else None
+
+
+def _interpreter() -> str:
+    # A virtual environment's own may lie in, or link through, folders that the worker cannot see.
+    return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+
+
+@cache
+def _libraries() -> list[Path]:
+    numpy = importlib.util.find_spec("numpy")
+    if numpy is None or numpy.origin is None:
+        raise GraderError("NumPy is not installed. Reinstall pca-kata.")
+    installed = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
+    folders = [Path(numpy.origin).parents[1], *installed]
+    return list(dict.fromkeys(folder.resolve() for folder in folders if folder.is_dir()))
+
+
+def _bubblewrap(private: Sequence[Path]) -> list[str]:
+    size = ("--size", str(SCRATCH_BYTES)) if _can_limit_size() else ()
+    return [
+        shutil.which("bwrap") or "bwrap",
+        *("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"),
+        *("--proc", "/proc", "--dev", "/dev"),
+        *(word for folder in WRITABLE for word in (*size, "--tmpfs", folder)),
+        *_mounts(private),
+        *("--remount-ro", "/dev", "--remount-ro", "/"),
+    ]
+
+
+@cache
+def _can_limit_size() -> bool:
+    usage = subprocess.run(["bwrap", "--help"], capture_output=True, check=False).stdout
+    return b"--size" in usage  # from version 0.7
+
+
+def _mounts(private: Sequence[Path]) -> Iterator[str]:
+    """Show what Python needs, read-only, and cover whatever in it is secret."""
+    prefix = Path(sys.base_prefix).resolve()
+    shown = {*map(Path, SYSTEM), prefix, *_libraries()}
+    secrets = {
+        *private,
+        *map(Path, SOURCE_TREES),
+        *_other_copies(prefix),
+        *(path.resolve() for path in _our_files()),
+    }
+    covered = {
+        secret
+        for secret in secrets - shown
+        if secret.is_dir() and any(secret.is_relative_to(folder) for folder in shown)
+    }
+    # Outer folders go first: a covered checkout may hold the environment that Python needs.
+    for path in sorted(shown | covered):
+        yield from (
+            ("--tmpfs", str(path)) if path in covered else ("--ro-bind-try", *[str(path)] * 2)
+        )
+    for path in sorted(covered):
+        yield from ("--remount-ro", str(path))
+
+
+def _our_files() -> list[Path]:
+    is_checkout = (catalog.PACKAGE.parent / "pyproject.toml").is_file()
+    return [catalog.PACKAGE.parent if is_checkout else catalog.PACKAGE]
+
+
+@cache
+def _other_copies(prefix: Path) -> list[Path]:
+    """Any other installation of this package in the folders that the sandbox shows."""
+    roots = {prefix, Path("/usr"), Path("/usr/local")}
+    copies = [copy for root in roots for copy in root.glob("lib*/python*/*-packages/graders")]
+    return [copy.resolve() for copy in [*copies, *(lib / "graders" for lib in _libraries())]]

@@ -1,0 +1,73 @@
+"""What the engine asks of whatever runs a learner's code."""
+
+import io
+import operator
+import pickle
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from graders.numerics.tables import is_strided
+from graders.runners.answers import Answer
+from graders.worker.calling import OneShot
+
+
+class Program(NamedTuple):
+    entry: str
+    """The module to load."""
+    files: dict[str, bytes]
+    modules: dict[str, str]
+    """The file that each name imports."""
+    allowed_imports: list[str]
+
+
+class Stream(list[Any]):
+    """An argument that arrives as an iterator over these arrays."""
+
+    def __reduce_ex__(self, _protocol: object) -> tuple[Any, ...]:
+        return OneShot, (list(self),)
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    function: str
+    arguments: tuple[Any, ...]
+    result_count: int = 1
+    measures_memory: bool = False
+
+    @cached_property
+    def message(self) -> tuple[Any, ...]:
+        _KeepingStrides(pickled := io.BytesIO(), protocol=4).dump(self.arguments)
+        return "call", self.function, pickled.getvalue(), self.result_count, self.measures_memory
+
+
+class _KeepingStrides(pickle.Pickler):
+    """Pickle keeps C and Fortran order by itself, but would pack a strided view."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray) and is_strided(value):
+            return operator.getitem, (np.repeat(value, 2, axis=1), np.s_[:, ::2])
+        return NotImplemented
+
+
+@dataclass
+class Budget:
+    """Seconds of processor time that the learner's code may use."""
+
+    limit: float
+    used: float = 0
+
+    @property
+    def left(self) -> float:
+        return self.limit - self.used
+
+
+class Runner(Protocol):
+    def load(self, program: Program, budget: Budget) -> Answer:
+        """Run the top level of the program, untouched by any program before it."""
+
+    def call(self, requests: Sequence[Request], budget: Budget) -> list[Answer]:
+        """One answer for each request, from the program that was loaded last."""

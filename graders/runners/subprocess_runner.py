@@ -1,0 +1,102 @@
+"""Runs a learner's code in a worker process, and replaces the worker if the code takes it down."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from graders.runners.isolation import SCRATCH, Isolation
+from graders.runners.process import Process
+
+if TYPE_CHECKING:
+    from graders.runners.answers import Answer
+    from graders.runners.protocol import Budget, Program, Request
+
+
+class SubprocessRunner:
+    """This module imports no NumPy, so that the worker and the grader can load it at once."""
+
+    def __init__(self, isolation: Isolation, memory_mb: int):
+        self.while_waiting: Callable[[], None] = lambda: None
+        """Called a few times a second while the code is slow. It may raise to give up."""
+        self._isolation, self._memory_mb = isolation, memory_mb
+        self._process: Process | None = None
+        self._scratch = ExitStack()
+        self._program: Program | None = None
+        self._is_loaded = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if not error:
+            self.unload()
+        self.stop()
+
+    def start(self) -> Process:
+        """Have a worker start, if there is none, and do not wait for it."""
+        self._process = self._process or Process(self._isolation, self._memory_mb)
+        return self._process
+
+    def stop(self) -> None:
+        process, self._process, self._is_loaded = self._process, None, False
+        if process:
+            process.stop()
+        self._scratch.close()
+
+    def unload(self) -> None:
+        """Discard the program and its files, and keep the worker if it can serve another."""
+        if self._process and not self._process.renew():
+            self.stop()
+        self._is_loaded = False
+        self._scratch.close()
+
+    def load(self, program: "Program", budget: "Budget") -> "Answer":
+        self.unload()
+        self.start().wait_until_ready()
+        self._program, self._is_loaded = program, True
+        messages = [("enter", self._new_folder()), ("load", *program)]
+        subject = f"The top level of {program.modules[program.entry]}"
+        [answer] = self._exchange(messages, 1, budget, subject)
+        return answer
+
+    def call(self, requests: "Sequence[Request]", budget: "Budget") -> "list[Answer]":
+        assert self._program, "load comes first"
+        if not requests:
+            return []
+        if not self._is_loaded and (loaded := self.load(self._program, budget)).crash:
+            return [loaded] * len(requests)
+        messages = [request.message for request in requests]
+        return self._exchange(messages, len(messages), budget, requests[0].function)
+
+    def _new_folder(self) -> str:
+        if self._isolation.level == "sandbox":
+            return SCRATCH
+        folder = tempfile.TemporaryDirectory(prefix="kata-", ignore_cleanup_errors=True)
+        if self._isolation.user:
+            Path(folder.name).chmod(0o777)
+        return self._scratch.enter_context(folder)
+
+    def _exchange(
+        self, messages: Sequence[Any], count: int, budget: "Budget", subject: str
+    ) -> "list[Answer]":
+        from graders.runners.answers import Answer, Crash, decode
+
+        try:
+            exchange = self.start().exchange(messages, count, budget.left, self.while_waiting)
+        except BaseException:
+            self.stop()  # it is in mid-call, and of no further use
+            raise
+        budget.used += exchange.seconds
+        answers = [
+            decode(header, blob, exchange.printed[number])
+            for number, (header, blob) in enumerate(exchange.replies)
+        ]
+        if ending := exchange.ending:
+            self.stop()
+            limit = f" (the limit is {budget.limit:g} s an exercise)" * (ending.kind == "timeout")
+            crash = Crash(f"{subject} {ending.words}{limit}.", ending=ending.kind)
+            last = Answer(crash=crash, printed=exchange.printed[len(answers)])
+            answers += [last] * (count - len(answers))
+        return answers

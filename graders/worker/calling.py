@@ -1,0 +1,94 @@
+"""Calls a function, and turns what it returned and changed into plain data."""
+
+import numbers
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+MAX_NUMBERS = 500_000
+MAX_TEXT = 400
+
+Json = dict[str, Any]
+
+
+class Watched:
+    """An array argument, and whether the call has changed it."""
+
+    def __init__(self, array: Any):
+        self.array = array
+        self.before = self.state()
+
+    def state(self) -> tuple[Any, ...]:
+        return self.array.shape, self.array.dtype, self.array.tobytes()
+
+    def changed(self) -> Any:
+        return None if self.state() == self.before else self.array
+
+
+class OneShot:
+    """A stream of batches, as an iterator. Fresh copies let us measure what is kept."""
+
+    def __init__(self, arrays: list[Any]):
+        self.remaining = iter(arrays)
+        self.latest: Watched | None = None
+
+    def __iter__(self) -> "OneShot":
+        return self
+
+    def __next__(self) -> Any:
+        array = next(self.remaining).copy()
+        if self.changed() is None:
+            self.latest = Watched(array)
+        return array
+
+    def changed(self) -> Any:
+        return self.latest.changed() if self.latest else None
+
+
+def encode(value: Any, blobs: list[bytes]) -> Json:
+    """A value as a shape and raw numbers, or else as the name of what it is."""
+    try:
+        array = np.asarray(value)
+        if array.dtype == object and all(isinstance(x, numbers.Number) for x in array.flat):
+            array = array.astype(float)
+    except (ValueError, TypeError):
+        return {"other": f"a {type(value).__name__} of unequal parts"}
+    dtype = {"f": "<f8", "i": "<f8", "u": "<f8", "c": "<c16"}.get(array.dtype.kind)
+    if dtype is None:
+        return {"other": "None" if value is None else f"a {type(value).__name__[:MAX_TEXT]}"}
+    if array.size > MAX_NUMBERS:
+        return {"other": f"an array of shape {array.shape}"}
+    blobs.append(array.astype(dtype, copy=False).tobytes())
+    return {"dtype": dtype, "shape": array.shape}
+
+
+def call(function: Callable[..., Any], pickled: bytes, count: int, blobs: list[bytes]) -> Json:
+    arguments = pickle.loads(pickled)
+    watched = {
+        position: argument if isinstance(argument, OneShot) else Watched(argument)
+        for position, argument in enumerate(arguments)
+        if isinstance(argument, np.ndarray | OneShot)
+    }
+    value = function(*arguments)
+    results = list(value[:10]) if count > 1 and isinstance(value, tuple | list) else [value]
+    if isinstance(value, np.ndarray) and value.ndim > 1 and len(value) == count > 1:
+        results = list(value)  # it unpacks as a tuple would
+    after = {position: argument.changed() for position, argument in watched.items()}
+    return {
+        "results": [encode(result, blobs) for result in results],
+        "changed": [[at, encode(now, blobs)] for at, now in after.items() if now is not None],
+    }
+
+
+def peak_memory(function: Callable[..., Any], pickled: bytes) -> int:
+    import tracemalloc
+
+    arguments = pickle.loads(pickled)
+    tracemalloc.start()
+    try:
+        function(*arguments)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

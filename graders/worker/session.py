@@ -1,0 +1,69 @@
+"""Answers the requests for one exercise: first to load its file, then to call its functions."""
+
+import importlib
+import io
+import sys
+import warnings
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+from graders.worker import calling
+from graders.worker.calling import Json
+from graders.worker.importer import PACKAGE, Importer, real_import_module
+
+MAX_PRINTED = 600
+
+
+class Printer(io.TextIOBase):
+    """Passes on the start of what a request prints, at once, since it may never return."""
+
+    encoding = "utf-8"
+
+    def __init__(self, deliver: Callable[[str], None]):
+        self.deliver = deliver
+        self.room = MAX_PRINTED
+        self.buffer = io.BytesIO()
+
+    def write(self, text: str) -> int:
+        if shown := text[: self.room]:
+            self.room -= len(shown)
+            self.deliver(shown)
+        return len(text)
+
+
+class Session:
+    def __init__(self, on_print: Callable[[str], None]):
+        self.printer = Printer(on_print)
+        self.importer = Importer({}, {}, [])
+        self.module = ModuleType(PACKAGE)
+
+    def answer(self, action: str, *request: Any) -> tuple[Json, bytes]:
+        """A MemoryError is let through, because each further call would fill the memory again."""
+        blobs: list[bytes] = []
+        known = len(self.importer.imported)
+        self.printer.room = MAX_PRINTED
+        sys.stdout = sys.stderr = self.printer
+        try:
+            reply = getattr(self, action)(blobs, *request)
+        except MemoryError:
+            raise
+        except BaseException as error:
+            blobs, reply = [], {"crash": self.importer.describe(error)}
+        if imported := self.importer.imported[known:]:
+            reply["imported"] = imported
+        return reply, b"".join(blobs)
+
+    def load(self, _blobs: list[bytes], entry: str, *program: Any) -> Json:
+        warnings.simplefilter("ignore")
+        self.importer = Importer(*program)
+        sys.meta_path.insert(0, self.importer)
+        importlib.import_module = self.importer.guarded_import_module
+        self.module = real_import_module(f"{PACKAGE}.{entry}")
+        return {"skipped": self.importer.skipped}
+
+    def call(self, blobs: list[bytes], name: str, pickled: bytes, count: int, peak: bool) -> Json:
+        function = self.importer.function(self.module, name)
+        reply = calling.call(function, pickled, count, blobs)
+        # Measured on a second call, so that the imports and caches of the first do not count.
+        return reply | {"peak": calling.peak_memory(function, pickled)} if peak else reply

@@ -1,0 +1,7 @@
+"""What both ends of the worker's pipes agree on."""
+
+FRAME = "<BII"
+"""What precedes each message from the worker: its kind, and the sizes of its header and blob."""
+REPLY, PRINTED = 0, 1
+OUT_OF_MEMORY = 112
+"""An exit status."""
