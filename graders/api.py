@@ -7,17 +7,19 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from graders import catalog
 from graders.catalog import POINTS, Catalog
 from graders.engine.job import Job
 from graders.engine.results import grader_error
-from graders.engine.submissions import fill_report, needs_running
+from graders.engine.submissions import Listener, fill_report, needs_running
 from graders.errors import GraderError, KataError
 from graders.reports.record import ExerciseResult, Options, Report
 from graders.runners.isolation import TRUSTING, Isolation, choose
 from graders.runners.subprocess_runner import SubprocessRunner
+from graders.selection import select
 from graders.submission.finding import CODE, Submission, read_submission
 from graders.submission.matching import sole_exercise
+
+Paths = str | PathLike[str]
 
 
 def fresh_seed() -> int:
@@ -25,7 +27,7 @@ def fresh_seed() -> int:
 
 
 def grade(
-    path: str | PathLike[str],
+    path: Paths,
     *,
     track: str | Sequence[str] | None = None,
     exercises: str | Sequence[str] = (),
@@ -35,21 +37,26 @@ def grade(
     allow_imports: str | Sequence[str] = (),
     isolation: str = "auto",
     skip_unstarted: bool = False,
+    packs: Paths | Sequence[Paths] = (),
+    locate: bool = True,
 ) -> Report:
     """Grade a folder, zip, .py file or notebook, as `kata grade` does, and return the record.
 
     The record's attributes are the fields of the JSON report, which `to_dict()` gives.
     Raises an exception that names the cause if the submission cannot be read.
     """
-    path, known = Path(path), catalog.load()
-    job = Job(
-        known.select(_as_list(track), _as_list(exercises)),
-        fresh_seed() if seed is None else seed,
+    path = Path(path)
+    folders = [Path(pack) for pack in ([packs] if isinstance(packs, str | PathLike) else packs)]
+    selection = select(_as_list(track), _as_list(exercises), folders)
+    job = selection.job(
         Options.of(timeout, memory, _as_list(allow_imports)),
-        skip_unstarted,
+        seed=fresh_seed() if seed is None else seed,
+        skip_unstarted=skip_unstarted,
+        locate=locate,
     )
-    submission, job = read_for(path, known, job, narrow=not (track or exercises))
-    return grade_submission(submission, job, choose(isolation, private=[path, path.parent]))
+    submission, job = read_for(path, selection.catalog, job, narrow=not (track or exercises))
+    confinement = choose(isolation, private=[path, path.parent, *selection.catalog.packs])
+    return grade_submission(submission, job, confinement)
 
 
 def _as_list(names: str | Sequence[str] | None) -> list[str]:
@@ -70,6 +77,7 @@ def grade_submission(
     job: Job,
     isolation: Isolation = TRUSTING,
     runner: SubprocessRunner | None = None,
+    on_verdicts: Listener | None = None,
 ) -> Report:
     """A runner that is passed in is left running, for the next grading."""
     fresh = SubprocessRunner(isolation, job.options.memory)
@@ -77,7 +85,7 @@ def grade_submission(
         if needs_running(submission, job):
             with suppress(GraderError, OSError):  # each exercise will meet it again, and say so
                 worker.start()
-        return fill_report(_blank_report(job, isolation), submission, worker, job)
+        return fill_report(_blank_report(job, isolation), submission, worker, job, on_verdicts)
 
 
 def unreadable_report(job: Job, isolation: Isolation, error: KataError) -> Report:
@@ -88,7 +96,7 @@ def unreadable_report(job: Job, isolation: Isolation, error: KataError) -> Repor
 
 def failed_report(job: Job, isolation: Isolation, error: Exception) -> Report:
     """The report when a fault of ours prevents any grading."""
-    results = [grader_error(exercise.name, error) for exercise in job.exercises]
+    results = [grader_error(exercise, error) for exercise in job.exercises]
     return replace(_blank_report(job, isolation), exercises=results)
 
 

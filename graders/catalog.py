@@ -1,30 +1,44 @@
 """The exercises and tracks, as their folders describe them. No code of theirs runs here."""
 
-import tomllib
+import hashlib
+import keyword
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from graders.errors import unknown
+from graders.errors import KataError, unknown
+from graders.settings import Settings
 
 PACKAGE = Path(__file__).parent
 KATAS = PACKAGE / "katas"
+WARMUP = PACKAGE / "warmup"
 # A wheel carries the solutions inside the package; a checkout has them beside it.
 _PACKAGED = PACKAGE / "_data" / "solutions"
 SOLUTIONS = _PACKAGED if _PACKAGED.is_dir() else PACKAGE.parent / "solutions"
 
 DEFAULT_TRACK = "core"
 POINTS = 10
+RECORDING = "recording.json"
+"""Stands for an exercise's code in a handout or a site."""
+KEYS = {
+    **dict.fromkeys(("title", "track", "demo"), str),
+    **dict.fromkeys(("functions", "hints", "question", "results", "sign_free"), list),
+    "order": int,
+}
 
 
 @dataclass(frozen=True)
 class Track:
     name: str
     title: str
-    fine_print: str = ""
+    fine_print: str
     """What each of its stubs says about inputs and rules."""
+    in_all: bool = False
+    pack: Path | None = None
+    """The folder of an instructor's pack. Its solutions are private."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +46,7 @@ class Question:
     ask: str
     right: str
     wrong: list[str]
-    why: str
+    why: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,23 +54,38 @@ class Exercise:
     name: str
     folder: Path
     track: Track = field(compare=False)
-    title: str = field(compare=False)
     functions: list[str] = field(compare=False)
-    hints: list[str] = field(compare=False)
-    questions: list[Question] = field(compare=False)
-    order: int = field(compare=False)
+    title: str = field(default="", compare=False)
+    hints: list[str] = field(default_factory=list, compare=False)
+    questions: list[Question] = field(default_factory=list, compare=False)
+    order: int = field(default=0, compare=False)
+    demo: str | None = field(default=None, compare=False)
+    results: list[Any] = field(default_factory=list, compare=False)
+    sign_free: list[Any] = field(default_factory=list, compare=False)
+    digest: str = ""
+    """Of a pack's code, so that a change to it outdates stored results."""
 
     @property
     def file_name(self) -> str:
         return f"{self.name}.py"
 
     @property
+    def solution_file(self) -> Path:
+        return SOLUTIONS / self.file_name if self.track.in_all else self.folder / "solution.py"
+
+    @cached_property
+    def is_recorded(self) -> bool:
+        return (self.folder / RECORDING).is_file()
+
+    @property
     def solution(self) -> str:
-        return (SOLUTIONS / self.file_name).read_text(encoding="utf-8")
+        return self.solution_file.read_text(encoding="utf-8-sig")
 
     @property
     def lesson(self) -> str:
-        return (self.folder / "lesson.md").read_text(encoding="utf-8")
+        if (file := self.folder / "lesson.md").is_file():
+            return file.read_text(encoding="utf-8-sig")
+        return f"# {self.title}\n\nThis exercise has no lesson. Its stub says all that is asked.\n"
 
 
 @dataclass(frozen=True)
@@ -68,10 +97,16 @@ class Catalog:
     def tracks(self) -> list[Track]:
         return list(dict.fromkeys(exercise.track for exercise in self.exercises))
 
+    @property
+    def packs(self) -> list[Path]:
+        return [track.pack for track in self.tracks if track.pack]
+
     def track(self, name: str) -> list[Exercise]:
-        if name not in (known := [*(track.name for track in self.tracks), "all"]):
-            raise unknown("track", name, known)
-        return [exercise for exercise in self.exercises if name in ("all", exercise.track.name)]
+        if name == "all":
+            return [exercise for exercise in self.exercises if exercise.track.in_all]
+        if name not in (known := [track.name for track in self.tracks]):
+            raise unknown("track", name, [*known, "all"])
+        return [exercise for exercise in self.exercises if exercise.track.name == name]
 
     def find(self, name: str) -> Exercise:
         """The exercise of that name. The path of its file, as a shell completes it, will do."""
@@ -88,31 +123,106 @@ class Catalog:
         return [exercise for exercise in self.exercises if exercise in chosen]
 
 
+def load(packs: Iterable[Path] = ()) -> Catalog:
+    """The built-in exercises, and those of the packs."""
+    exercises = list(_built_in())
+    for pack in dict.fromkeys(pack.resolve() for pack in packs if pack.resolve() != WARMUP):
+        found = _read_pack(pack)
+        if pack.name in ("all", *(exercise.track.name for exercise in exercises)):
+            raise KataError(f"There is already a track called '{pack.name}'. Rename '{pack}'.")
+        for exercise in found:
+            if any(exercise.name == other.name for other in exercises):
+                raise KataError(
+                    f"There is already an exercise called '{exercise.name}'. "
+                    f"Rename '{exercise.folder}'."
+                )
+        exercises += found
+    return Catalog(tuple(exercises))
+
+
 @cache
-def load() -> Catalog:
-    document = _read(KATAS / "tracks.toml")
-    tracks = {
-        name: Track(name, track["title"], f"{track['inputs']}\n{document['rules']}")
-        for track in document["track"]
-        for name in [track["name"]]
+def _built_in() -> list[Exercise]:
+    rules, tracks = _tracks()
+    folders = [file.parent for file in KATAS.glob("*/exercise.toml")]
+    warmup = Track("warmup", "NumPy before PCA", rules)
+    return [
+        *_in_order(_exercise(folder, warmup) for folder in _exercise_folders(WARMUP)),
+        *_in_order(_exercise(folder, tracks) for folder in folders),
+    ]
+
+
+@cache
+def _tracks() -> tuple[str, dict[str, Track]]:
+    """The rules of every exercise, and the tracks that `all` stands for."""
+    document = Settings.read(KATAS / "tracks.toml").values
+    common = f"{document['signs']}\n{document['rules']}"
+    return document["rules"], {
+        it["name"]: Track(it["name"], it["title"], it["inputs"] + common, True)
+        for it in document["track"]
     }
-    exercises = [_exercise(file.parent, tracks) for file in KATAS.glob("*/exercise.toml")]
-    return Catalog(tuple(sorted(exercises, key=lambda exercise: (exercise.order, exercise.name))))
 
 
-def _exercise(folder: Path, tracks: dict[str, Track]) -> Exercise:
-    settings = _read(folder / "exercise.toml")
+def _read_pack(pack: Path) -> list[Exercise]:
+    if not pack.is_dir():
+        raise KataError(f"There is no folder at '{pack}'. A pack is a folder of exercise folders.")
+    if (pack / "solution.py").is_file():
+        raise KataError(f"'{pack}' is one exercise. The pack is the folder above it.")
+    if not (folders := _exercise_folders(pack)):
+        raise KataError(f"'{pack}' holds no exercise. Start one with: kata pack new DIR NAME")
+    track = Track(pack.name, "Your course's own", _tracks()[0], pack=pack)
+    return _in_order(_exercise(folder, track) for folder in folders)
+
+
+def _exercise_folders(pack: Path) -> list[Path]:
+    parts = ("solution.py", "inputs.py", "problem.py", "exercise.toml")
+    found = {file.parent for part in parts for file in pack.glob(f"*/{part}")}
+    return [folder for folder in found if not folder.name.startswith((".", "_"))]
+
+
+def _in_order(exercises: Iterable[Exercise]) -> list[Exercise]:
+    return sorted(exercises, key=lambda exercise: (exercise.order, exercise.name))
+
+
+def check_name(name: str) -> None:
+    """An exercise's name is also that of the learner's module."""
+    is_taken = keyword.iskeyword(name) or name in {*sys.stdlib_module_names, "numpy", "exercises"}
+    if is_taken or not (name.isidentifier() and name.isascii() and name == name.lower()):
+        raise KataError(
+            f"An exercise cannot be called '{name}'. Use lower-case letters, digits and _, "
+            "and no name that Python already has."
+        )
+
+
+def _exercise(folder: Path, track: Track | dict[str, Track]) -> Exercise:
+    """A built-in exercise chooses its track. A pack is one."""
+    check_name(folder.name)
+    file = folder / "exercise.toml"
+    settings = Settings.read(file) if file.is_file() else Settings(file, "", {})
+    values = settings.checked(settings.values, **KEYS)
+    track = track if isinstance(track, Track) else track[values["track"]]
     return Exercise(
         folder.name,
         folder,
-        tracks[settings["track"]],
-        settings["title"],
-        settings.get("functions", [folder.name]),
-        settings["hints"],
-        [Question(**question) for question in settings["question"]],
-        settings["order"],
+        track,
+        functions=settings.texts(values, "functions") or [folder.name],
+        title=values.get("title", folder.name),
+        hints=settings.texts(values, "hints"),
+        questions=[_question(settings, table) for table in values.get("question", ())],
+        digest=_digest(folder) if track.pack else "",
+        **{key: values[key] for key in ("order", "demo", "results", "sign_free") if key in values},
     )
 
 
-def _read(file: Path) -> dict[str, Any]:
-    return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+def _question(settings: Settings, table: Any) -> Question:
+    if not isinstance(table, dict) or not {"ask", "right", "wrong"} <= set(table):
+        raise settings.error("question", "Each [[question]] needs ask, right and wrong.")
+    values = settings.checked(table, ask=str, right=str, wrong=list, why=str)
+    settings.texts(values, "wrong")
+    return Question(**values)
+
+
+def _digest(folder: Path) -> str:
+    files = [it for it in sorted(folder.iterdir()) if it.is_file() and it.suffix != ".md"]
+    # Line endings differ between two checkouts of one pack.
+    content = [(file.name, file.read_bytes().splitlines()) for file in files]
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:16]

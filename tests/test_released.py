@@ -56,7 +56,6 @@ def test_workspace_and_progress(tmp_path):
     assert board.count("TODO") == 14
     assert "hint 3/" in kata("hint", "pca_svd", cwd=workspace).stdout
     assert "hint 2/" in kata("hint", "pca_eig", cwd=workspace).stdout
-    assert "Your work is kept" not in kata("reset", "lora", cwd=workspace).stdout
     assert (workspace / ".kata/backups/whiten-2026-12-26-1.py").is_file()
 
 

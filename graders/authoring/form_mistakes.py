@@ -20,7 +20,12 @@ mutates_input = proven_by(
 )
 def forbidden_import(call: FailedCall[Problem]) -> bool:
     crash = call.answer.crash
-    return crash is not None and (crash.cause or crash).forbidden
+    return crash is not None and (crash.cause or crash).forbidden == "import"
+
+
+@mistake("forbidden-function", "The point is to write that part yourself.", "shapes")
+def forbidden_function(call: FailedCall[Problem]) -> bool:
+    return call.answer.crash is not None and call.answer.crash.forbidden == "function"
 
 
 @mistake(
@@ -65,4 +70,4 @@ def percent(call: FailedCall[Problem]) -> bool:
     return call.matches(call.failed_result, 100 * call.given.expected[call.failed_result])
 
 
-FIRST = [forbidden_import, mutates_input, return_order, transposed_output]
+FIRST = [forbidden_function, forbidden_import, mutates_input, return_order, transposed_output]

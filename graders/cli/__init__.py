@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from graders.cli import classroom, grading, practice
+from graders.cli import classroom, gradescope, grading, practice
 from graders.errors import GraderError, KataError
 from graders.reports.plain import inert_in_logs, plain
 from graders.version import VERSION
@@ -30,7 +30,7 @@ def kata(context: click.Context) -> None:
         practice.show_board()
 
 
-for command in (*grading.COMMANDS, *practice.COMMANDS, *classroom.COMMANDS):
+for command in (*grading.COMMANDS, *practice.COMMANDS, *classroom.COMMANDS, *gradescope.COMMANDS):
     kata.add_command(command)
 
 
@@ -63,9 +63,7 @@ def _run() -> int:
         return _complain(KataError(f"{place}{error.strerror or error}."))
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
-        return _complain(
-            GraderError(f"This is a fault of pca-kata ({cause}). Try reinstalling it.")
-        )
+        return _complain(GraderError(f"This is a fault of pca-kata ({cause}). Please report it."))
 
 
 def _complain(error: KataError) -> int:

@@ -121,41 +121,9 @@ def gradebook(folders: tuple[Path, ...], out: Path, fill: Path | None, column: s
     return 1 if absent else 0
 
 
-@click.command()
-@click.option(
-    "--out", type=options.PATH, metavar="FILE.zip", required=True, help="The zip to write."
-)
-@options.track()
-@options.exercise
-@options.seed("fresh for each submission")
-@options.timeout
-@options.allow_import
-@click.option("--require", metavar="PACKAGE", multiple=True, help="Install this too. Repeatable.")
-def gradescope(
-    out: Path,
-    tracks: tuple[str, ...],
-    names: tuple[str, ...],
-    seed: int | None,
-    require: tuple[str, ...],
-    **limits: Any,
-) -> None:
-    """Build a Gradescope autograder."""
-    from graders import catalog
-    from graders.classroom import autograder
-    from graders.reports.record import Options
-    from graders.reports.saving import write_atomically
-
-    if out.suffix.lower() != ".zip":
-        raise KataError(f"Gradescope takes a zip, so '{out}' should end in .zip.")
-    words = [f"--exercise={exercise.name}" for exercise in catalog.load().select(tracks, names)]
-    words += [*Options.of(**limits).as_flags(), *[f"--seed={seed}"] * (seed is not None)]
-    write_atomically(out, autograder.build(words, require))
-    click.echo(f"Wrote {out}. Upload it under Configure Autograder.")
-
-
 def _list(heading: str, lines: Iterable[str | None]) -> None:
     if shown := [f"  {one_line(line or '')}" for line in lines]:
         click.echo(inert_in_logs("\n".join([f"{heading}:", *shown])))
 
 
-COMMANDS = (batch, gradebook, gradescope)
+COMMANDS = (batch, gradebook)

@@ -1,52 +1,93 @@
 """Sends a report where --format and --output say."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 import click
 
+from graders.assignment import Assignment
+from graders.engine.results import listings_of
 from graders.errors import KataError
 from graders.reports import saving, text
+from graders.reports.marks import Mark, mark_of
 from graders.reports.record import Report
+from graders.submission.finding import Submission
 
 
-def refuse_to_overwrite_code(output: Path | None) -> None:
-    if output and output.suffix.lower() in (".py", ".ipynb", ".zip"):
-        raise KataError(f"A report in '{output}' could overwrite work. Give --output another name.")
+@dataclass
+class Delivery:
+    format_name: str
+    output: Path | None
+    assignment: Assignment | None
+    folder: PurePath | None
+    """Where the report's file names start from, if they are files on disk."""
+    days_late: int = 0
+    max_failures: int | None = None
 
+    def __post_init__(self) -> None:
+        if self.output and self.output.suffix.lower() in (".py", ".ipynb", ".zip"):
+            raise KataError(
+                f"A report in '{self.output}' could overwrite work. Give --output another name."
+            )
 
-def deliver(
-    report: Report,
-    format_name: str,
-    output: Path | None,
-    folder: PurePath | None,
-    most_failures: int | None = None,
-) -> None:
-    """`folder` is where the report's file names start from, if they are files on disk."""
-    if format_name == "text":
-        if output is None:
+    @property
+    def is_on_screen(self) -> bool:
+        return self.format_name == "text" and self.output is None
+
+    def show_verdicts(self, report: Report) -> None:
+        """Called before the search for the line, so that nobody waits for that."""
+        if self.is_on_screen:
+            click.echo(text.verdicts(report, self._mark_to_show(report)), nl=False)
+
+    def finish(self, report: Report, submission: Submission | None) -> None:
+        if self.is_on_screen:
             saving.shorten_calls(report)
-        rendered = text.render(report, most_failures=most_failures)
-    else:
-        rendered = _for_machines(report, format_name, folder)
-    if output is None:
-        click.echo(rendered, nl=False)
-    elif output.exists() and not output.is_file():  # a device or pipe cannot be replaced
-        output.write_text(click.unstyle(rendered), encoding="utf-8")
-    else:
-        saving.write_atomically(output, click.unstyle(rendered))
+            click.echo(text.failures(report, self.max_failures), nl=False)
+            return
+        rendered = self._render(report, submission)
+        if self.output is None:
+            # A page says that it is UTF-8, whatever the console uses.
+            click.echo(rendered.encode() if self.format_name == "html" else rendered, nl=False)
+        elif self.output.exists() and not self.output.is_file():  # a device cannot be replaced
+            self.output.write_text(rendered, encoding="utf-8")
+        else:
+            saving.write_atomically(self.output, rendered)
 
+    def _mark_to_show(self, report: Report) -> Mark | None:
+        """Only where it says something of the assignment."""
+        mark = mark_of(report, self.assignment, self.days_late)
+        return mark if self.assignment and mark.max else None
 
-def _for_machines(report: Report, format_name: str, folder: PurePath | None) -> str:
-    if format_name == "json":
-        return report.to_json()
-    from graders.reports import github, gradescope, junit
+    def _render(self, report: Report, submission: Submission | None) -> str:
+        mark = mark_of(report, self.assignment, self.days_late)
+        match self.format_name:
+            case "text":
+                return text.without_colour(text.render(report, self._mark_to_show(report)))
+            case "json":
+                return report.to_json()
+            case "junit":
+                from graders.reports import junit
 
-    if format_name != "github":
-        return {"junit": junit, "gradescope": gradescope}[format_name].render(report)  # type: ignore[no-any-return]
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with Path(summary).open("a", encoding="utf-8") as file:
-            file.write(github.step_summary(report))
-    here = Path.cwd()
-    inside = folder is not None and (here / folder).is_relative_to(here)
-    return github.render(report, (here / folder).relative_to(here) if folder and inside else None)
+                return junit.render(report)
+            case "gradescope":
+                from graders.reports import gradescope
+
+                return gradescope.render(report, mark)
+            case "html":
+                from graders.reports import html
+
+                listings = listings_of(report, submission) if submission else []
+                return html.feedback_page(report, listings, mark)
+        return self._for_github(report, mark)
+
+    def _for_github(self, report: Report, mark: Mark) -> str:
+        from graders.reports import github
+
+        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            with Path(summary).open("a", encoding="utf-8") as file:
+                file.write(github.step_summary(report, mark))
+        here, folder = Path.cwd(), self.folder
+        if folder is None or not (here / folder).is_relative_to(here):
+            return github.render(report, mark, None)
+        return github.render(report, mark, (here / folder).relative_to(here))

@@ -21,7 +21,9 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def track(default: str = "core") -> Callable[[Command], Command]:
-    described = f"core, applied, variations or all. Repeatable.  [default: {default}]"
+    described = (
+        f"warmup, core, applied, variations, all or a pack. Repeatable.  [default: {default}]"
+    )
     return click.option("--track", "tracks", metavar="TRACK", multiple=True, help=described)
 
 
@@ -32,6 +34,26 @@ def seed(default: str) -> Callable[[Command], Command]:
 
 exercise = click.option(
     "--exercise", "names", metavar="NAME", multiple=True, help="Grade only this. Repeatable."
+)
+course = together(
+    click.option(
+        "--assignment", type=PATH, metavar="FILE", help="The exercises, points and rules to use."
+    ),
+    click.option(
+        "--pack",
+        "packs",
+        type=PATH,
+        metavar="DIR",
+        multiple=True,
+        help="A folder of your own exercises. Repeatable.",
+    ),
+)
+no_locate = click.option(
+    "--no-locate",
+    "locate",
+    flag_value=False,
+    default=True,
+    help="Do not search for the wrong line.",
 )
 timeout = click.option(
     "--timeout", type=float, metavar="SECONDS", help="Time for each exercise.  [default: 20]"
@@ -61,7 +83,7 @@ output = together(
     click.option(
         "--format",
         "format_name",
-        type=click.Choice(["text", "json", "junit", "gradescope", "github"]),
+        type=click.Choice(["text", "json", "junit", "gradescope", "github", "html"]),
         default="text",
         help="The form of the report.",
     ),

@@ -38,7 +38,8 @@ def explain(
         rows = _crash_rows(crash, run.submission) + _printed(failure)
         if broken := [note for note in run.source.notes if "not valid Python" in note]:
             rows.append(["because", textwrap.fill(one_line(broken[0]), display.WIDTH)])
-        return Feedback(f"{name} can be loaded", rows, cause, f"fix it, then kata check {name}")
+        claim = "uses no forbidden function" if crash.forbidden == "function" else "can be loaded"
+        return Feedback(f"{name} {claim}", rows, cause, run.job.step("check", name))
     call, short_call = display.call_text(failure.call.case)
     if crash := failure.call.answer.crash:
         claim = f"{failure.call.given.function} runs to the end"
@@ -47,7 +48,13 @@ def explain(
         claim, rows = check.claim, display.comparison(failure)
     cause = f"{cause} {where_it_fails(run, check, is_named=bool(confirmed))}".strip()
     rows = [["call", call], *rows, *_printed(failure)]
-    return Feedback(claim, rows, cause, f"kata hint {name}", short_call)
+    return Feedback(
+        claim,
+        rows,
+        cause,
+        run.job.step("hint" if run.job.hints else "lesson", name),
+        short_call=short_call,
+    )
 
 
 def place_of(crash: Crash, submission: Submission) -> str:

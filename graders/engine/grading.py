@@ -2,13 +2,15 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from graders.catalog import POINTS, Exercise
 from graders.engine import feedback, scoring
 from graders.engine.diagnosis import diagnose
 from graders.engine.job import Job
-from graders.engine.results import grader_error, result_without_running
+from graders.engine.results import result_without_running
 from graders.engine.run import ExerciseRun, run_exercise
 from graders.engine.shrinking import smallest
 from graders.reports.plain import one_line
@@ -16,22 +18,39 @@ from graders.reports.record import ExerciseResult
 from graders.runners.protocol import Runner
 from graders.submission.finding import Submission
 
+NUMPY_VERSION = np.__version__
 
-def grade_exercise(
-    exercise: Exercise, submission: Submission, runner: Runner, job: Job
-) -> tuple[ExerciseResult, ExerciseRun | None]:
+
+@dataclass
+class Graded:
+    result: ExerciseResult
+    run: ExerciseRun
+
+    @property
+    def notes(self) -> Iterator[str]:
+        for skipped in self.run.loaded.skipped:
+            place = feedback.place_of(skipped, self.run.submission)
+            yield f"Skipped {place} ({one_line(str(skipped), 160)})"
+
+    def explain(self, runner: Runner) -> None:
+        pass
+
+
+def grade_exercise(exercise: Exercise, submission: Submission, runner: Runner, job: Job) -> Graded:
     """The terminal, pytest, a batch, a notebook and the browser all call this."""
-    if result := result_without_running(submission, exercise):
-        return result, None
-    try:
-        with warnings.catch_warnings(action="ignore"):  # wrong answers hold NaN and worse
+    with warnings.catch_warnings(action="ignore"):  # wrong answers hold NaN and worse
+        run = run_exercise(exercise, submission, runner, job)
+        if run.interrupted == "killed":  # by something else, most likely
             run = run_exercise(exercise, submission, runner, job)
-            if job.deep and not run.broken:
-                run = replace(run, calls=[*run.calls, *job.deep(run, runner)])
-                return replace(_result(run, runner), score=POINTS, cap=None), run
-            return _result(run, runner), run
-    except Exception as error:
-        return grader_error(exercise.name, error), None
+        result = _result(run, runner)
+        result.interrupted = run.interrupted
+        result.imports = [
+            str(submission.base / it) for it in run.files if it != str(run.source.path)
+        ]
+        if job.deep and not run.broken:
+            run = replace(run, calls=[*run.calls, *job.deep(run, runner)])
+            result = replace(_result(run, runner), score=POINTS, cap=None)
+        return Graded(result, run)
 
 
 def _result(run: ExerciseRun, runner: Runner) -> ExerciseResult:
@@ -73,12 +92,6 @@ def _point_to_failing_import(result: ExerciseResult, run: ExerciseRun, runner: R
             pointer = f"{result.name} imports your {other.name}, which {state}. Fix that first."
             assert result.feedback
             result.feedback.cause = f"{result.feedback.cause} {pointer}".strip()
-            result.feedback.next_step = f"kata check {other.name}"
+            result.feedback.next_step = run.job.step("check", other.name)
             result.message = f"{result.message} {pointer}"
             return
-
-
-def notes_on(run: ExerciseRun) -> Iterator[str]:
-    for skipped in run.loaded.skipped:
-        place = feedback.place_of(skipped, run.submission)
-        yield f"Skipped {place} ({one_line(str(skipped), 160)})"

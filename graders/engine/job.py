@@ -21,5 +21,13 @@ class Job:
     seed: int = PRACTICE_SEED
     options: Options = field(default_factory=Options)
     skip_unstarted: bool = False
+    locate: bool = True
+    """Whether to search for the wrong line."""
+    hints: bool = True
+    step_format: str = "kata {action} {name}"
+    """How the learner asks for a hint, lesson or check, where they are."""
     deep: "Callable[[ExerciseRun, Runner], list[Call[Any]]] | None" = None
     """Looks for failing calls beyond the usual inputs, once those have passed."""
+
+    def step(self, action: str, name: str) -> str:
+        return self.step_format.format(action=action, name=name)

@@ -1,8 +1,11 @@
 """Results that are settled without running the learner's code."""
 
+from pathlib import Path
+
 from graders.catalog import POINTS, Exercise
+from graders.errors import KataError
 from graders.reports.plain import one_line
-from graders.reports.record import ExerciseResult
+from graders.reports.record import ExerciseResult, Listing, Report
 from graders.submission.finding import Submission
 
 
@@ -18,8 +21,43 @@ def result_without_running(submission: Submission, exercise: Exercise) -> Exerci
     return None
 
 
-def grader_error(name: str, error: BaseException) -> ExerciseResult:
+def grader_error(exercise: Exercise, error: BaseException) -> ExerciseResult:
     """Worth 0 out of 0, so that it is never mistaken for the learner's zero."""
-    cause = f"{type(error).__name__}: {one_line(str(error))}"
-    message = f"Not graded, through a fault of the grader ({cause}). Try reinstalling pca-kata."
-    return ExerciseResult(name, "grader_error", 0, 0, message=message)
+    if exercise.track.pack:
+        cause, advice = f"the exercise ({author_error(exercise, error)})", "Tell its author."
+    else:
+        cause = f"the grader ({type(error).__name__}: {one_line(str(error))})"
+        advice = "If it happens again, reinstall pca-kata or report it."
+    message = f"Not graded, through a fault of {cause}. {advice}"
+    return ExerciseResult(exercise.name, "grader_error", 0, 0, message=message)
+
+
+def author_error(exercise: Exercise, error: BaseException) -> str:
+    """The author's file and line, but none of their code, since a student may read this."""
+    import traceback
+
+    if isinstance(error, KataError):
+        return one_line(str(error))
+    places = [(it.f_code.co_filename, line) for it, line in traceback.walk_tb(error.__traceback__)]
+    message = str(error)
+    if isinstance(error, SyntaxError):
+        places, message = [*places, (error.filename or "", error.lineno or 1)], error.msg
+    pack = exercise.folder.parent
+    theirs = [(Path(file), line) for file, line in places if Path(file).is_relative_to(pack)]
+    file, line = theirs[-1] if theirs else (exercise.folder, None)
+    place = file.relative_to(pack.parent).as_posix() + (f", line {line}" if line else "")
+    return f"{place}: {type(error).__name__}: {one_line(message)}"
+
+
+def listings_of(report: Report, submission: Submission) -> list[Listing]:
+    """The files that the report speaks of."""
+    named = [file for result in report.exercises for file in (result.file, *result.imports)]
+    started = {it.file for it in report.exercises if it.status != "not_started"}
+    unstarted = {it.file for it in report.exercises} - started
+    sources = {str(submission.base / source.path): source for source in submission.files.values()}
+    return [
+        Listing(file, cell, code)
+        for file in dict.fromkeys(named)
+        if file and file in sources and file not in unstarted
+        for cell, code in sources[file].parts()
+    ]

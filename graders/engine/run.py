@@ -1,7 +1,7 @@
 """One exercise of one submission: its recorded calls, and how each check went."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -49,6 +49,13 @@ class ExerciseRun:
         answers = [self.loaded, *(call.answer for call in self.calls)]
         files = dict.fromkeys(file for answer in answers for file in answer.imported)
         return [file for file in files if file in self.submission.files]
+
+    @property
+    def interrupted(self) -> str | None:
+        """Whether the machine may have had a say in the verdict, and how."""
+        required = (call.answer for call in self.calls if call.case.role is not Role.STRETCH)
+        endings = (answer.crash.ending for answer in required if answer.crash)
+        return next((ending for ending in endings if ending in ("timeout", "killed")), None)
 
     @cached_property
     def probes(self) -> list[Call[Any]]:
@@ -114,6 +121,11 @@ def run_exercise(
         budget = budget if budget.left > 0 else spare_time(job)
         calls += ask(runner, [case for case in cases if case.role is not Role.STRETCH], budget)
         calls += ask(runner, [case for case in cases if case.role is Role.STRETCH], spare_time(job))
+    for answer in (call.answer for call in calls):
+        if answer.crash and answer.crash.forbidden == "function":  # it fails the whole exercise
+            loaded = replace(loaded, crash=answer.crash)
+            calls = [Call(call.case, answer) for call in calls]
+            break
     return ExerciseRun(exercise, submission, job, loaded, calls)
 
 
@@ -122,6 +134,7 @@ def program_of(exercise: Exercise, submission: Submission, job: Job) -> Program:
     allowed = [*job.options.allow_imports, *submission.matches]
     return Program(
         exercise.name,
+        job.options.forbid.get(exercise.name, []),
         {name: source.code for name, source in submission.files.items()},
         {name: str(source.path) for name, source in submission.modules.items()},
         [name.partition(".")[0] for name in allowed],

@@ -10,9 +10,10 @@ from graders.api import grade_submission
 from graders.catalog import Exercise
 from graders.engine.job import Job
 from graders.engine.results import result_without_running
+from graders.engine.submissions import Listener
 from graders.errors import KataError
 from graders.practice.workspace import Workspace
-from graders.reports.record import Options, Report
+from graders.reports.record import Report
 from graders.reports.saving import make_state_folder, write_atomically
 from graders.runners.subprocess_runner import SubprocessRunner
 from graders.submission.finding import Submission
@@ -75,12 +76,16 @@ class Progress:
         return None
 
     def check(
-        self, submission: Submission, job: Job, runner: SubprocessRunner | None = None
+        self,
+        submission: Submission,
+        job: Job,
+        runner: SubprocessRunner | None = None,
+        on_verdicts: Listener | None = None,
     ) -> Report:
         """Grade, and remember the results unless the limits or rules were changed."""
-        report = grade_submission(submission, job, runner=runner)
+        report = grade_submission(submission, job, runner=runner, on_verdicts=on_verdicts)
         graded = [result for result in report.exercises if result.status in ("passed", "failed")]
-        if graded and job.options == Options() and not job.deep:
+        if graded and not job.options.as_flags() and not job.deep:
             entries = self._load()
             for result in graded:
                 hints = entries.get(result.name, Entry()).hints

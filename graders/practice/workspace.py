@@ -1,16 +1,18 @@
 """A workspace is a folder with an exercises/ folder in it."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Self
 
-from graders import catalog
+from graders.assignment import IN_A_HANDOUT
 from graders.catalog import Catalog, Exercise
 from graders.errors import KataError
 from graders.reports.saving import STATE_FOLDER, make_state_folder, write_atomically
+from graders.selection import Selection, select
 from graders.stubs import stub
 from graders.submission.finding import CODE, Submission, read_submission
 
@@ -23,6 +25,9 @@ NO_WORKSPACE = (
 @dataclass(frozen=True)
 class Workspace:
     root: Path
+    packs: Sequence[Path] = ()
+    assignment_file: Path | None = None
+    """In place of the workspace's own."""
 
     @classmethod
     def around_here(cls) -> Self | None:
@@ -31,10 +36,26 @@ class Workspace:
         return next((workspace for workspace in found if workspace._exists()), None)
 
     @classmethod
-    def required(cls) -> Self:
+    def required(
+        cls,
+        packs: Sequence[Path] = (),
+        assignment_file: Path | None = None,
+        names: Sequence[str] = (),
+        tracks: Sequence[str] = (),
+    ) -> Self:
         if workspace := cls.around_here():
-            return workspace
+            return replace(workspace, packs=packs, assignment_file=assignment_file)
+        select(tracks, names, packs, assignment_file)  # a misspelt name is said first
         raise KataError(NO_WORKSPACE)
+
+    def select(self, tracks: Sequence[str] = (), names: Sequence[str] = ()) -> Selection:
+        own = self.root / IN_A_HANDOUT
+        file = self.assignment_file or (own if own.is_file() else None)
+        return select(tracks, names, self.packs, file)
+
+    @cached_property
+    def selection(self) -> Selection:
+        return self.select()
 
     @property
     def exercises(self) -> Path:
@@ -44,9 +65,9 @@ class Workspace:
     def state(self) -> Path:
         return self.root / STATE_FOLDER
 
-    @cached_property
+    @property
     def catalog(self) -> Catalog:
-        return catalog.load()
+        return self.selection.catalog
 
     def _exists(self) -> bool:
         """Some other course's exercises/ folder is not ours."""

@@ -7,13 +7,14 @@ from pathlib import PurePath
 import click
 
 from graders.reports import text
+from graders.reports.marks import Mark
 from graders.reports.plain import inert_in_logs, plain
 from graders.reports.record import ExerciseResult, Report
 
 LONGEST_MESSAGE = 4000
 
 
-def render(report: Report, folder: PurePath | None = None) -> str:
+def render(report: Report, mark: Mark, folder: PurePath | None) -> str:
     """`folder` is where the report's file names start from, as seen from the repository."""
     log = click.unstyle(text.render(report))
     # No text can contain its own hash, so none can switch commands back on.
@@ -22,19 +23,19 @@ def render(report: Report, folder: PurePath | None = None) -> str:
     lines = [
         f"::stop-commands::{token}\n{log}::{token}::",
         *(_annotation(exercise, report, folder) for exercise in unfinished),
-        f"::notice title=pca-kata::{report.score}/{report.max_score} on seed {report.seed}",
+        f"::notice title=pca-kata::{mark.total:g}/{_max(mark):g} on seed {report.seed}",
     ]
     return "\n".join(lines) + "\n"
 
 
-def step_summary(report: Report) -> str:
+def step_summary(report: Report, mark: Mark) -> str:
     rows = [
         f"| `{exercise.name}` | {exercise.status.replace('_', ' ')} "
         f"| {exercise.score}/{exercise.max_score} | {exercise.mistake or ''} |"
         for exercise in report.exercises
     ]
     table = ["| Exercise | Result | Score | Mistake |", "|---|---|--:|---|", *rows]
-    parts = [f"## pca-kata: {report.score}/{report.max_score}", "\n".join(table) * bool(rows)]
+    parts = [f"## pca-kata: {mark.total:g}/{_max(mark):g}", "\n".join(table) * bool(rows)]
     for exercise in report.exercises:
         if exercise.status not in ("passed", "not_started") and (
             said := text.explanation(exercise)
@@ -47,13 +48,17 @@ def step_summary(report: Report) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def _max(mark: Mark) -> float:
+    """What a fault of ours left ungraded is not counted."""
+    return sum(mark.maximum[name] for name in mark.points)
+
+
 def _annotation(exercise: ExerciseResult, report: Report, folder: PurePath | None) -> str:
     properties = {"title": f"{exercise.name} {exercise.score}/{exercise.max_score}"}
     if exercise.file and folder is not None:
-        place = {
-            "file": plain((folder / exercise.file).as_posix()),
-            "line": str(exercise.line or 1),
-        }
+        # A line of a cell is no line of the notebook's file.
+        line = 1 if exercise.file.lower().endswith(".ipynb") else exercise.line or 1
+        place = {"file": plain((folder / exercise.file).as_posix()), "line": str(line)}
         properties = place | properties
     listed = ",".join(
         f"{key}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"

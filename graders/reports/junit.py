@@ -17,6 +17,7 @@ def render(report: Report) -> str:
         element.set("tests", str(len(element.findall(".//testcase"))))
         for attribute, tag in COUNTS.items():
             element.set(attribute, str(len(element.findall(f".//{tag}"))))
+    del root.attrib["skipped"]  # Jenkins allows it only on a suite
     ElementTree.indent(root)
     document = ElementTree.tostring(root, encoding="us-ascii").decode()
     return inert_in_logs(f'<?xml version="1.0" encoding="UTF-8"?>\n{document}\n')

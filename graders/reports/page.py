@@ -24,7 +24,7 @@ class CommonMistake:
 
 def render(reports: Sequence[Report], exercises: Sequence[str], seed: int) -> str:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("graders.reports", "."),
+        loader=jinja2.PackageLoader("graders.reports"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -37,7 +37,7 @@ def render(reports: Sequence[Report], exercises: Sequence[str], seed: int) -> st
     passes = Counter(
         it.name for report in reports for it in report.exercises if it.status == "passed"
     )
-    return environment.get_template("page.html").render(
+    return environment.get_template("class.html").render(
         reports=reports,
         exercises=exercises,
         seed=seed,

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 from graders.errors import KataError
@@ -29,6 +29,52 @@ class CheckResult:
     message: str | None = None
 
 
+@dataclass
+class Slip:
+    """A line at which to look."""
+
+    file: str
+    line: int
+    """In a notebook, it counts from the start of the cell."""
+    evidence: str
+    """repair, trace or crash."""
+    sentence: str
+    cell: int | None = None
+    code: str = ""
+    """The line, without its indentation."""
+    start: int = 0
+    end: int = 0
+    """The part of `code` to underline."""
+    edit: str | None = field(default=None, compare=False, repr=False)
+    """The line as it ran when it was repaired. Only the last hint shows it."""
+
+
+@dataclass
+class Layer:
+    """One thing in a picture."""
+
+    label: str
+    style: str
+    """data, true or yours."""
+    shape: str
+    """dots, or lines that each join two successive points."""
+    points: list[list[float]]
+
+
+@dataclass
+class Picture:
+    caption: str
+    layers: list[Layer]
+
+
+class Listing(NamedTuple):
+    """A file of the learner's, or one cell of a notebook."""
+
+    file: str
+    cell: int | None
+    code: str
+
+
 class ShortCall(NamedTuple):
     """A long call, as one that loads its arguments."""
 
@@ -38,15 +84,18 @@ class ShortCall(NamedTuple):
 
 @dataclass
 class Feedback:
-    """The one failure that a learner is shown."""
+    """The one failure that a learner is shown in full."""
 
     claim: str
     rows: list[list[str]]
     """Pairs of label and text: the call, yours, expected."""
     cause: str
     next_step: str
+    others: list[str] = field(default_factory=list)
+    """A line for each further fault that is independent of this one."""
+    picture: Picture | None = None
     short_call: ShortCall | None = field(default=None, compare=False, repr=False)
-    """For a terminal, where its files can be saved. It is not part of the JSON."""
+    """For a terminal, where its files can be saved."""
 
 
 @dataclass
@@ -62,6 +111,27 @@ class ExerciseResult:
     line: int | None = None
     feedback: Feedback | None = None
     checks: list[CheckResult] = field(default_factory=list)
+    slips: list[Slip] = field(default_factory=list)
+    floor: str | None = None
+    """In words, the least score that raised this one."""
+    stretch_feedback: Feedback | None = None
+    imports: list[str] = field(default_factory=list)
+    """The other files of the submission that ran."""
+    interrupted: str | None = None
+    """timeout or killed, if that is how the code ended. The machine may be to blame."""
+
+    def __str__(self) -> str:
+        from graders.reports import text
+
+        return text.whole(self)
+
+    def _repr_html_(self) -> str:
+        from graders.reports import html
+
+        return html.inline([self])
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
 
 
 @dataclass
@@ -71,6 +141,10 @@ class Options:
     timeout: float = 20.0
     memory: int = 1024
     allow_imports: list[str] = field(default_factory=list)
+    forbid: dict[str, list[str]] = field(default_factory=dict)
+    """By exercise, the functions that the assignment forbids."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """By exercise, a hash of the code of those that come from a pack."""
 
     @classmethod
     def of(
@@ -89,7 +163,7 @@ class Options:
         return cls(float(timeout), memory, list(allow_imports))
 
     def as_flags(self) -> list[str]:
-        """Those that differ from the defaults."""
+        """The limits that differ from the defaults."""
         flags = ["--timeout", f"{self.timeout:g}"] * (self.timeout != Options.timeout)
         flags += ["--memory", str(self.memory)] * (self.memory != Options.memory)
         return flags + [word for name in self.allow_imports for word in ("--allow-import", name)]
@@ -127,38 +201,61 @@ class Report:
             return 3
         return 2 if self.error else int(bool(statuses - {"passed"}))
 
+    def __str__(self) -> str:
+        from graders.reports import text
+
+        return text.without_colour(text.render(self))
+
+    def _repr_html_(self) -> str:
+        from graders.reports import html
+
+        return html.inline(self.exercises, self)
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
+
     def to_dict(self) -> dict[str, Any]:
-        fields = asdict(self)
-        for exercise in fields["exercises"]:
-            if exercise["feedback"]:
-                del exercise["feedback"]["short_call"]
+        values = as_plain_data(self)
         if self.student is None:
-            del fields["student"], fields["student_id"], fields["lms"], fields["late"]
+            del values["student"], values["student_id"], values["lms"], values["late"]
         totals = {"score": self.score, "max_score": self.max_score}
-        exercises = fields.pop("exercises")
-        return {"format_version": FORMAT_VERSION, **totals, **fields, "exercises": exercises}
+        exercises = values.pop("exercises")
+        return {"format_version": FORMAT_VERSION, **totals, **values, "exercises": exercises}
 
     def to_json(self) -> str:
-        # ASCII survives any console. A CI log would obey "##[", even inside a string.
-        return json.dumps(self.to_dict(), indent=2).replace("##[", "#\\u0023[") + "\n"
+        return as_json(self.to_dict())
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """Raises ValueError if the text is not a report that this version can read."""
+        import msgspec
+
         try:
-            fields = json.loads(text)
-            if (version := fields.pop("format_version")) != FORMAT_VERSION:
+            values = json.loads(text)
+            if (version := values["format_version"]) != FORMAT_VERSION:
                 raise ValueError(f"its format is {version}; a newer pca-kata may read it")
-            del fields["score"], fields["max_score"]
-            exercises = [_exercise(**exercise) for exercise in fields.pop("exercises")]
-            return cls(exercises=exercises, options=Options(**fields.pop("options")), **fields)
-        except (KeyError, TypeError, AttributeError) as error:
+            report = msgspec.convert(values, cls)
+            totals = values["score"], values["max_score"]
+        except (KeyError, TypeError, RecursionError) as error:
             raise ValueError("it is not a pca-kata report") from error
+        except msgspec.ValidationError as error:
+            raise ValueError(str(error)) from None
+        in_range = all(0 <= it.score <= it.max_score <= 10 for it in report.exercises)
+        if not in_range or totals != (report.score, report.max_score):
+            raise ValueError("its scores are out of range, or do not add up")
+        return report
 
 
-def _exercise(feedback: Any, checks: Any, **fields: Any) -> ExerciseResult:
-    return ExerciseResult(
-        feedback=feedback and Feedback(**feedback),
-        checks=[CheckResult(**check) for check in checks],
-        **fields,
-    )
+def as_plain_data(value: Any) -> Any:
+    if isinstance(value, list):
+        return [as_plain_data(item) for item in value]
+    if isinstance(value, dict):
+        return {key: as_plain_data(item) for key, item in value.items()}
+    if is_dataclass(value):  # a field that is kept out of its repr is kept out of every report
+        return {it.name: as_plain_data(getattr(value, it.name)) for it in fields(value) if it.repr}
+    return value
+
+
+def as_json(values: object) -> str:
+    # ASCII survives any console. A CI log would obey "##[", even inside a string.
+    return json.dumps(values, indent=2, allow_nan=False).replace("##[", "#\\u0023[") + "\n"

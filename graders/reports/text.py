@@ -5,8 +5,10 @@ import textwrap
 
 import click
 
+from graders.reports import wording
+from graders.reports.marks import Mark
 from graders.reports.plain import inert_in_logs, plain
-from graders.reports.record import ExerciseResult, Feedback, Report
+from graders.reports.record import ExerciseResult, Feedback, Report, Slip
 
 WIDTH = 80
 MARGIN = 12
@@ -18,85 +20,126 @@ LABELS = {
     "missing": ("MISS", "yellow"),
     "grader_error": ("ERR ", "magenta"),
 }
+without_colour = click.unstyle
 
 
-def render(report: Report, *, most_failures: int | None = None) -> str:
-    """The failures, then a line per exercise, so that the totals end up in view."""
-    failed = [exercise for exercise in report.exercises if exercise.feedback][:most_failures]
-    blocks = [failure(exercise) for exercise in failed]
-    lines = [_paragraph(note, "note  ") for note in report.notes[:MAX_NOTES]]
+def render(report: Report, mark: Mark | None = None) -> str:
+    return verdicts(report, mark) + failures(report)
+
+
+def verdicts(report: Report, mark: Mark | None = None) -> str:
+    """The notes and a line for each exercise, which are known before the search for the line."""
+    lines = [paragraph(note, "note  ") for note in report.notes[:MAX_NOTES]]
     if (more := len(report.notes) - MAX_NOTES) > 0:
         lines.append(f"note  ... and {more} more, which --format json lists.")
     if report.error:
-        lines.append(_paragraph(report.error, "ERR   "))
+        lines.append(paragraph(report.error, "ERR   "))
     width = max((len(exercise.name) for exercise in report.exercises), default=0)
     lines += [summary(exercise, width) for exercise in report.exercises]
     if len(report.exercises) > 1:
         total = f"{'total':<{width}}  {report.score:>2}/{report.max_score}"
         lines.append("      " + click.style(total, bold=True))
-    return inert_in_logs("\n\n".join([*blocks, "\n".join(lines)])) + "\n"
+    if mark:
+        points = f"{mark.title or 'Assignment'}: {mark.total:g}/{mark.max:g} points. {mark.penalty}"
+        lines.append(click.style(paragraph(points, " " * 6), bold=True))
+    return inert_in_logs("\n".join(lines)) + "\n"
+
+
+def failures(report: Report, max_count: int | None = None) -> str:
+    """A missed stretch goal is shown only where its exercise is the only one."""
+    failed = [exercise for exercise in report.exercises if exercise.feedback][:max_count]
+    blocks = [failure(exercise, named=len(report.exercises) > 1) for exercise in failed]
+    if len(report.exercises) == 1:
+        blocks += filter(None, [_stretch(report.exercises[0])])
+    return inert_in_logs("".join(f"\n{block}\n" for block in blocks))
 
 
 def summary(exercise: ExerciseResult, width: int = 0) -> str:
     word, colour = LABELS[exercise.status]
     score = f"{exercise.score:>2}/{exercise.max_score}" if exercise.max_score else "  -  "
     head = f"{word}  {exercise.name:<{width}}  {score}"
-    line = _paragraph(remark(exercise), f"{head}  ", indent=6) or head
+    line = paragraph(wording.remark(exercise), f"{head}  ", indent=6) or head
     return click.style(word, fg=colour, bold=True) + line.removeprefix(word)
 
 
-def remark(exercise: ExerciseResult) -> str:
-    """A few words on how an exercise went."""
-    if exercise.status == "failed":
-        return "; ".join(filter(None, [exercise.mistake, exercise.cap]))
-    stretches = [
-        f"stretch {'met' if check.status == 'passed' else 'to try'}: {check.claim}"
-        for check in exercise.checks
-        if check.stretch and exercise.status == "passed"
+def failure(exercise: ExerciseResult, *, named: bool = False) -> str:
+    feedback, slips = exercise.feedback, exercise.slips
+    assert feedback
+    claim = f"{exercise.name}: {feedback.claim}" if named else feedback.claim
+    cause = [marked_line(slips[0], exercise)] if slips else []
+    cause += [paragraph(it, "  ") for it in (feedback.cause, *(it.sentence for it in slips[:1]))]
+    closing = [_wrapped_row("also", other) for other in feedback.others]
+    closing += [_wrapped_row("points", wording.points_lost(exercise))]
+    blocks = [
+        [_title("FAIL", "red", claim)],
+        [_row(label, text) for label, text in wording.rows_to_show(exercise)],
+        cause,
+        *([marked_line(slip, exercise), paragraph(slip.sentence, "  ")] for slip in slips[1:]),
+        [*closing, _wrapped_row("next", feedback.next_step)],
     ]
-    return exercise.message or "; ".join(stretches)
+    return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in blocks)))
 
 
-def failure(exercise: ExerciseResult) -> str:
-    assert exercise.feedback
-    title = f"{click.style('FAIL', fg='red', bold=True)}  {exercise.feedback.claim}"
-    return f"{title}\n\n{_details(exercise.feedback)}"
+def marked_line(slip: Slip, exercise: ExerciseResult) -> str:
+    """A long line is cut down to the part around the mark."""
+    room = WIDTH - MARGIN
+    first = max(0, min(slip.start - room // 3, len(slip.code) - room))
+    code = slip.code[first : first + room]
+    code = ("..." + code[3:]) if first else code
+    code = (code[:-3] + "...") if first + room < len(slip.code) else code
+    before, part = (plain(slip.code[a:b]) for a, b in [(first, slip.start), (slip.start, slip.end)])
+    carets = (" " * len(before) + "^" * len(part))[:room] if part else ""
+    place = wording.place(slip, exercise)
+    line = _row(place, code) if len(place) < MARGIN - 2 else f"{_row(place, '')}\n{_row('', code)}"
+    return line + (f"\n{' ' * MARGIN}{click.style(carets, fg='red')}" if carets else "")
+
+
+def _stretch(exercise: ExerciseResult) -> str:
+    feedback: Feedback | None = exercise.stretch_feedback
+    if feedback is None:
+        return ""
+    rows = "\n".join(_row(label, text) for label, text in feedback.rows)
+    return f"{_title('TRY ', 'cyan', f'stretch, for no points: {feedback.claim}')}\n\n{rows}"
 
 
 def explanation(exercise: ExerciseResult) -> str:
     """What a format without colour says about an exercise."""
-    if not exercise.feedback:
-        return plain(remark(exercise))
-    cap = f"\n\n  The score is {exercise.cap}." if exercise.cap else ""
-    return click.unstyle(failure(exercise)) + cap
+    return (
+        without_colour(failure(exercise)) if exercise.feedback else plain(wording.remark(exercise))
+    )
+
+
+def whole(exercise: ExerciseResult) -> str:
+    blocks = [summary(exercise), failure(exercise) if exercise.feedback else _stretch(exercise)]
+    return without_colour("\n\n".join(filter(None, blocks)))
 
 
 def repeat_command(report: Report) -> str:
     """The command with which a learner sees the same failures."""
     unfinished = [exercise.name for exercise in report.exercises if exercise.status != "passed"]
     failed = [exercise.name for exercise in report.exercises if exercise.status == "failed"]
-    names = failed or unfinished
-    return shlex.join(
-        ["kata", "check", *names, "--seed", str(report.seed), *report.options.as_flags()]
-    )
+    words = [*(failed or unfinished), "--seed", str(report.seed), *report.options.as_flags()]
+    return shlex.join(["kata", "check", *words])
 
 
-def _details(feedback: Feedback) -> str:
-    rows = "\n".join(_row(label, text) for label, text in feedback.rows)
-    parts = [rows, _paragraph(feedback.cause, "  "), _row("next", feedback.next_step)]
-    return "\n\n".join(part for part in parts if part)
+def _title(word: str, colour: str, claim: str) -> str:
+    return click.style(word, fg=colour, bold=True) + paragraph(claim, " " * 6)[4:]
 
 
 def _row(label: str, text: str) -> str:
-    head = click.style(f"  {plain(label):<{MARGIN - 3}} ", dim=True)
-    return head + plain(text).replace("\n", "\n" + " " * MARGIN)
+    head = click.style(f"  {plain(label):<{MARGIN - 3}}", dim=True)
+    return f"{head} " * bool(text) + plain(text).replace("\n", "\n" + " " * MARGIN) or head
 
 
-def _paragraph(text: str, head: str, indent: int | None = None) -> str:
+def _wrapped_row(label: str, text: str) -> str:
+    return text and _row(label, textwrap.fill(text, WIDTH - MARGIN - 1, break_on_hyphens=False))
+
+
+def paragraph(text: str, head: str, indent: int | None = None) -> str:
     return textwrap.fill(
         plain(text),
         WIDTH - 1,
         initial_indent=head,
-        subsequent_indent=" " * (indent or len(head)),
+        subsequent_indent=" " * (len(head) if indent is None else indent),
         break_on_hyphens=False,
     )

@@ -23,7 +23,8 @@ class Crash:
     """The type of the exception, where that helps."""
     frames: tuple[tuple[str, int], ...] = ()
     """The learner's own, as file and line, innermost last."""
-    forbidden: bool = False
+    forbidden: str = ""
+    """import or function, if it was one that is not allowed."""
     cause: "Crash | None" = None
     """The skipped top-level statement that the code needed."""
     ending: str = ""
@@ -81,7 +82,7 @@ def _crash(item: dict[str, Any], *outer: tuple[str, int]) -> Crash:
         message=str(item["message"])[:MAX_TEXT],
         error=str(item["error"])[:MAX_TEXT],
         frames=outer or frames,
-        forbidden=bool(item["forbidden"]),
+        forbidden=str(item["forbidden"]),
         cause=_skipped(item["cause"]) if item.get("cause") else None,
     )
 

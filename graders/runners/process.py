@@ -21,7 +21,7 @@ from graders.runners.usage import POLL_SECONDS, Usage, family_of
 from graders.worker.wire import FRAME, OUT_OF_MEMORY, PRINTED
 
 # In the order in which they import one another.
-MODULES = "errors posix worker.wire worker.calling worker.plots worker.importer worker.session"
+MODULES = "wire calling plots importer forbidden session main"
 START_SECONDS = 60
 MAX_PROCESSES = 32
 MAX_REPLY_BYTES = 64 << 20
@@ -185,7 +185,7 @@ class Process:
 @cache
 def _worker_modules() -> list[tuple[str, Any]]:
     modules: list[tuple[str, Any]] = [("graders", ""), ("graders.worker", "")]
-    for name in [*MODULES.split(), "worker.main"]:
+    for name in ["errors", "posix", *(f"worker.{name}" for name in MODULES.split())]:
         if (spec := importlib.util.find_spec(f"graders.{name}")) is None:
             raise GraderError("The worker is missing. Reinstall pca-kata.")
         modules.append((spec.name, spec.loader.get_code(spec.name)))  # type: ignore[union-attr]

@@ -18,6 +18,7 @@ from graders.worker.calling import OneShot
 class Program(NamedTuple):
     entry: str
     """The module to load."""
+    forbidden_functions: list[str]
     files: dict[str, bytes]
     modules: dict[str, str]
     """The file that each name imports."""

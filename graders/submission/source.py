@@ -6,6 +6,8 @@ import warnings
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from operator import itemgetter
 from pathlib import PurePosixPath
 
 BROKEN = "# broken cell: "
@@ -48,15 +50,35 @@ class Source:
     def may_import(self, module: str) -> bool:
         return "*" in self._imported or module.rpartition(".")[2] in self._imported
 
-    def place(self, line: int) -> str:
+    def position(self, line: int) -> tuple[int | None, int]:
+        """The cell, if this is a notebook, and the line as its reader counts it."""
         if not self.cells:
-            return f"{self.path}, line {line}"
-        first, number = self.cells[max(0, bisect_right(self.cells, (line + 1, 0)) - 1)]
-        return f"{self.path}, cell {number}, line {line - first + 1}"
+            return None, line
+        first, number = self.cells[max(0, bisect_right(self.cells, line, key=itemgetter(0)) - 1)]
+        return number, line - first + 1
+
+    def place(self, line: int) -> str:
+        cell, line = self.position(line)
+        return (
+            f"{self.path}, line {line}"
+            if cell is None
+            else f"{self.path}, cell {cell}, line {line}"
+        )
 
     def line(self, number: int) -> str:
-        lines = self.code.splitlines()[number - 1 : number]
-        return b"".join(lines).decode("utf-8-sig", errors="replace").strip()
+        return "".join(self.lines[number - 1 : number]).strip()
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [line.decode("utf-8-sig", errors="replace") for line in self.code.splitlines()]
+
+    def parts(self) -> list[tuple[int | None, str]]:
+        """Each cell's number and text, or else None and the whole file."""
+        starts = [*(self.cells or [(1, None)]), (len(self.lines) + 1, None)]
+        return [
+            (number, "\n".join(self.lines[first - 1 : after - 1]))
+            for (first, number), (after, _) in pairwise(starts)
+        ]
 
     @cached_property
     def _statements(self) -> list[ast.stmt]:

@@ -167,7 +167,7 @@ class Importer:
             "error": kind[:MAX_TEXT],
             "message": message[:MAX_TEXT],
             "frames": frames[-3:],
-            "forbidden": isinstance(error, ForbiddenImportError),
+            "forbidden": "import" if isinstance(error, ForbiddenImportError) else "",
             "cause": self.cause_of(error, frames[-1][0] if frames else None),
         }
 

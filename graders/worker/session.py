@@ -10,6 +10,7 @@ from typing import Any
 
 from graders.worker import calling
 from graders.worker.calling import Json
+from graders.worker.forbidden import Watch
 from graders.worker.importer import PACKAGE, Importer, real_import_module
 
 MAX_PRINTED = 600
@@ -36,6 +37,7 @@ class Session:
     def __init__(self, on_print: Callable[[str], None]):
         self.printer = Printer(on_print)
         self.importer = Importer({}, {}, [])
+        self.watch = Watch([], {})
         self.module = ModuleType(PACKAGE)
 
     def answer(self, action: str, *request: Any) -> tuple[Json, bytes]:
@@ -50,20 +52,25 @@ class Session:
             raise
         except BaseException as error:
             blobs, reply = [], {"crash": self.importer.describe(error)}
+        if action == "call" and self.watch.used:
+            blobs, reply = [], {"crash": self.watch.as_crash()}
         if imported := self.importer.imported[known:]:
             reply["imported"] = imported
         return reply, b"".join(blobs)
 
-    def load(self, _blobs: list[bytes], entry: str, *program: Any) -> Json:
+    def load(self, _blobs: list[bytes], entry: str, forbidden: list[str], *program: Any) -> Json:
         warnings.simplefilter("ignore")
-        self.importer = Importer(*program)
-        sys.meta_path.insert(0, self.importer)
-        importlib.import_module = self.importer.guarded_import_module
-        self.module = real_import_module(f"{PACKAGE}.{entry}")
+        self.watch = Watch(forbidden, program[0])
+        # A use at the top level is overlooked: there, a learner may well test their own answer.
+        with self.watch.watching():
+            self.importer = Importer(*program)
+            sys.meta_path.insert(0, self.importer)
+            importlib.import_module = self.importer.guarded_import_module
+            self.module = real_import_module(f"{PACKAGE}.{entry}")
         return {"skipped": self.importer.skipped}
 
     def call(self, blobs: list[bytes], name: str, pickled: bytes, count: int, peak: bool) -> Json:
-        function = self.importer.function(self.module, name)
+        function = self.watch.around(self.importer.function(self.module, name))
         reply = calling.call(function, pickled, count, blobs)
         # Measured on a second call, so that the imports and caches of the first do not count.
         return reply | {"peak": calling.peak_memory(function, pickled)} if peak else reply

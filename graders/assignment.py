@@ -1,0 +1,90 @@
+"""The assignment file: which exercises count for how much, by when, and under which rules."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from graders import catalog
+from graders.catalog import POINTS, Catalog
+from graders.errors import KataError
+from graders.settings import Settings
+
+IN_A_HANDOUT = "kata.toml"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    points: dict[str, float]
+    """By exercise, in the order of the file."""
+    forbid: dict[str, list[str]]
+    title: str = ""
+    due: datetime | None = None
+    hints: bool = True
+    solutions: bool = True
+    percent_per_day: float = 0
+    max_days: int | None = None
+
+    def days_late(self, handed_in: datetime, due: datetime | None = None) -> int:
+        """A started day counts. `due` is a student's own date, if they have one."""
+        due = due or self.due
+        return max(0, math.ceil((handed_in - due) / timedelta(days=1))) if due else 0
+
+    def share_kept(self, days_late: int) -> float:
+        if self.max_days is not None and days_late > self.max_days:
+            return 0
+        return max(0, 1 - days_late * self.percent_per_day / 100)
+
+
+def read(file: Path, packs: list[Path]) -> tuple[Assignment, Catalog]:
+    """The assignment, and the catalogue with its packs and any others."""
+    settings = Settings.read(file)
+    types = {"title": str, "due": datetime, "hints": bool, "solutions": bool, "packs": list}
+    values = settings.checked(settings.values, **types, late=dict, exercises=dict)
+    known = catalog.load([*(file.parent / it for it in settings.texts(values, "packs")), *packs])
+    if "due" in values and values["due"].tzinfo is None:
+        raise settings.error("due", "due needs a time zone, as in 2026-10-05T23:59:00-04:00.")
+    late = settings.checked(values.get("late", {}), percent_per_day=float, max_days=int)
+    if not 0 <= late.get("percent_per_day", 0) <= 100:
+        raise settings.error("percent_per_day", "percent_per_day must be from 0 to 100.")
+    if late.get("max_days", 0) < 0:
+        raise settings.error("max_days", "max_days cannot be negative.")
+    if not values.get("exercises"):
+        raise KataError(
+            f"'{file}' needs [exercises], with lines such as: center = {{ points = 5 }}"
+        )
+    entries = dict(_entry(settings, known, *entry) for entry in values["exercises"].items())
+    assignment = Assignment(
+        points={name: entry.get("points", POINTS) for name, entry in entries.items()},
+        forbid={name: entry["forbid"] for name, entry in entries.items() if entry.get("forbid")},
+        **{key: values[key] for key in ("title", "due", "hints", "solutions") if key in values},
+        **late,
+    )
+    return assignment, known
+
+
+def _entry(settings: Settings, known: Catalog, name: str, entry: Any) -> tuple[str, dict[str, Any]]:
+    try:
+        exercise = known.find(name.lower())
+    except KataError as error:
+        raise settings.error(name, str(error)) from None
+    entry = settings.checked(
+        entry if isinstance(entry, dict) else {"points": entry}, points=float, forbid=list
+    )
+    if not 0 <= entry.get("points", POINTS) < math.inf:
+        raise settings.error(name, f"The points for {name} must be 0 or more.")
+    entry["forbid"] = [_function(settings, it) for it in settings.texts(entry, "forbid")]
+    return exercise.name, entry
+
+
+def _function(settings: Settings, name: str) -> str:
+    """A misspelt name would forbid nothing."""
+    from graders.worker.forbidden import functions_named
+
+    full_name = f"numpy.{name.removeprefix('np.')}" if name.startswith("np.") else name
+    try:
+        functions_named(full_name)
+    except LookupError as error:
+        raise settings.error(name, str(error)) from None
+    return full_name

@@ -1,0 +1,48 @@
+"""The one HTML view of a result, which notebooks, feedback pages and the browser share."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import jinja2
+
+from graders.reports import drawing, wording
+from graders.reports.marks import Mark
+from graders.reports.plain import plain
+from graders.reports.record import ExerciseResult, Listing, Report
+
+STATUS_WORDS = {
+    "passed": "Passed",
+    "failed": "Not yet",
+    "not_started": "Not started",
+    "missing": "Missing",
+    "grader_error": "Not graded",
+}
+
+
+@cache
+def templates() -> jinja2.Environment:
+    """Every value is escaped, and its control characters are spelt out."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        finalize=lambda value: plain(value) if type(value) is str else value,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(wording=wording, drawing=drawing, STATUS_WORDS=STATUS_WORDS)
+    environment.filters["number"] = "{:g}".format
+    return environment
+
+
+def inline(results: Sequence[ExerciseResult], report: Report | None = None) -> str:
+    """A fragment with its own styles, for a page that is someone else's."""
+    return templates().get_template("inline.html").render(results=results, report=report)
+
+
+def feedback_page(report: Report, listings: Sequence[Listing], mark: Mark) -> str:
+    """A self-contained page about one submission."""
+    page = templates().get_template("feedback.html")
+    return page.render(report=report, listings=listings, mark=mark)

@@ -1,0 +1,59 @@
+"""Reads the TOML files that people write, and names the line of whatever is wrong in one."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from graders.errors import KataError, unknown
+
+TYPE_NAMES = {
+    "str": "text in quotes",
+    "bool": "true or false",
+    "int": "a whole number",
+    "float": "a number",
+    "list": "a list in [ ]",
+    "dict": "a table",
+    "datetime": "a date and time without quotes, such as 2026-10-05T23:59:00-04:00",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    file: Path
+    text: str
+    values: dict[str, Any]
+
+    @classmethod
+    def read(cls, file: Path) -> Self:
+        try:
+            text = file.read_text(encoding="utf-8-sig")
+            return cls(file, text, tomllib.loads(text))
+        except OSError as error:
+            raise KataError(f"'{file}' cannot be read: {error.strerror}.") from None
+        except UnicodeDecodeError:
+            raise KataError(f"'{file}' is not UTF-8 text. Save it as UTF-8.") from None
+        except tomllib.TOMLDecodeError as error:
+            raise KataError(f"'{file}' is not valid TOML: {error}.") from None
+
+    def checked(self, table: dict[str, Any], **types: type) -> dict[str, Any]:
+        """The table with its keys in lower case, if it has only these keys, of these types."""
+        for key, value in table.items():
+            if (wanted := types.get(key.lower())) is None:
+                raise self.error(key, str(unknown("key", key, types)))
+            if type(value) is not wanted and (type(value), wanted) != (int, float):
+                raise self.error(key, f"{key} must be {TYPE_NAMES[wanted.__name__]}.")
+        return {key.lower(): value for key, value in table.items()}
+
+    def texts(self, table: dict[str, Any], key: str) -> list[str]:
+        if not all(isinstance(item, str) for item in table.get(key, ())):
+            raise self.error(key, f"Each item of {key} must be text in quotes.")
+        return list(table.get(key, ()))
+
+    def error(self, word: str, message: str) -> KataError:
+        """`word` is a key or value, by which the line is found."""
+        pattern = rf"^[^#\n]*?(?<!\w){re.escape(word)}(?=[\"']?\s*[=\].,])"
+        found = re.search(pattern, self.text, re.MULTILINE | re.IGNORECASE)
+        line = f", line {self.text.count(chr(10), 0, found.end()) + 1}" if found else ""
+        return KataError(f"'{self.file}'{line}: {message}")

@@ -1,0 +1,124 @@
+"""Notices when the learner's code calls a function that the assignment forbids."""
+
+import builtins
+import importlib
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from types import FrameType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from graders.errors import unknown
+
+
+def functions_named(name: str) -> list[Any]:
+    """A module's name stands for all its functions. Raises LookupError for an unknown name."""
+    root, *parts = name.split(".")
+    found: Any = None
+    try:
+        found = importlib.import_module(root) if parts else getattr(builtins, root)
+        for part in parts:
+            found = getattr(found, part)
+    except (ImportError, AttributeError, ValueError):
+        names = [f"{getattr(found, '__name__', 'numpy')}.{it}" for it in dir(found or np)]
+        close = str(unknown("function", name, names)).partition(" Choose from")[0]
+        raise LookupError(close) from None
+    members = vars(found).values() if isinstance(found, ModuleType) else [found]
+    if functions := [it for it in members if callable(it) and not isinstance(it, type)]:
+        return functions
+    raise LookupError(f"'{name}' is not a function, so it cannot be forbidden.")
+
+
+class Guard:
+    """Stands in for a forbidden function, wherever a module holds it."""
+
+    def __init__(self, function: Any, name: str, watch: "Watch"):
+        self.__function, self.__name, self.__watch = function, name, watch
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        self.__watch.notice(self.__name, self.__function, sys._getframe(1))
+        return self.__function(*arguments, **options)
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(self.__function, name)
+        is_another_way_in = name in ("__wrapped__", "_implementation", "reduce", "accumulate")
+        return Guard(value, self.__name, self.__watch) if is_another_way_in else value
+
+
+class Watch:
+    def __init__(self, names: list[str], files: dict[str, bytes]):
+        self.files = files
+        self.used: tuple[str, str, int] | None = None
+        """The first forbidden function of this call, with the learner's file and line."""
+        self._guards: dict[int, Guard] = {}
+        self._methods: dict[str, str] = {}
+        self._places: list[tuple[dict[str, Any], str, Any]] = []
+        for name in names:
+            for function in functions_named(name):
+                if hasattr(function, "__objclass__"):
+                    self._methods[function.__qualname__] = name
+                else:
+                    self._guards[id(function)] = Guard(function, name, self)
+        roots = {name.partition(".")[0] if "." in name else "builtins" for name in names}
+        for module_name, module in list(sys.modules.items()) if names else ():
+            if module_name.partition(".")[0] in roots:
+                held = [it for it in vars(module).items() if id(it[1]) in self._guards]
+                self._places += [(vars(module), key, function) for key, function in held]
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        self.used = None
+        for namespace, key, function in self._places:
+            namespace[key] = self._guards[id(function)]
+        if self._methods:  # a method of an array cannot be replaced
+            sys.setprofile(self._on_event)
+        try:
+            yield
+        finally:
+            if self._methods:
+                sys.setprofile(None)
+            for namespace, key, function in self._places:
+                namespace[key] = function
+
+    def around(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        return self.watching()(function) if self._places or self._methods else function
+
+    def as_crash(self) -> dict[str, Any]:
+        assert self.used
+        (name, *place), self.used = self.used, None
+        message = f"This assignment forbids {name}."
+        return {"error": "", "message": message, "frames": [place], "forbidden": "function"}
+
+    def _on_event(self, frame: FrameType, event: str, function: Any) -> None:
+        if event == "c_call" and frame.f_code.co_filename in self.files:  # noqa: SIM102
+            if name := self._methods.get(function.__qualname__):
+                self.notice(name, function, frame)
+
+    def notice(self, name: str, function: Any, caller: FrameType) -> None:
+        code, frame = caller.f_code, caller
+        if code.co_filename in self.files:
+            if self._is_drawing_random_numbers(caller):
+                return
+        elif any(_means(caller, word, function) for word in code.co_names):
+            return  # the library asked for it by name, so it is not the learner who passed it in
+        while frame.f_code.co_filename not in self.files:
+            if frame.f_back is None:
+                return
+            frame = frame.f_back
+        self.used = self.used or (name, frame.f_code.co_filename, frame.f_lineno)
+
+    def _is_drawing_random_numbers(self, frame: FrameType) -> bool:
+        """NumPy's generators are compiled, so what they call seems to be called by the learner."""
+        line, _, start, _ = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
+        text = self.files[frame.f_code.co_filename].splitlines()[(line or 1) - 1][start:]
+        owner, _, method = text.decode(errors="replace").partition("(")[0].rpartition(".")
+        is_random = "numpy.random" in sys.modules and hasattr(np.random.Generator, method or "-")
+        return is_random and owner not in ("np", "numpy")
+
+
+def _means(frame: FrameType, word: str, function: Any) -> bool:
+    value = frame.f_globals.get(word)
+    return word == getattr(function, "__name__", None) or isinstance(value, Guard)
