@@ -1,0 +1,13 @@
+"""Tables to average. On a square one, the wrong axis gives the right shape."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+
+def inputs(rng: np.random.Generator) -> Iterator[tuple[Any, ...]]:
+    yield (np.array([[1.0, 2.0, 6.0], [3.0, 4.0, 8.0]]),)
+    yield (np.array([[1.0, 3.0], [5.0, 9.0]]),)
+    for n, d in [(7, 3), (3, 8), (5, 5), (4, 1), (1, 4), (40, 6)]:
+        yield (rng.normal(size=(n, d)),)
