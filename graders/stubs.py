@@ -1,23 +1,86 @@
-"""Stubs, generated from the solutions: imports, signatures and docstrings."""
+"""Stubs, generated from the solutions: signatures and docstrings, and nothing of the answer."""
 
 import ast
+import builtins
+import json
+import re
+import textwrap
+from functools import cache
 
-from graders.catalog import Exercise
+from graders.catalog import RECORDING, Exercise
+from graders.errors import KataError
+
+WIDTH = 100
 
 
+@cache
 def stub(exercise: Exercise) -> str:
+    """The task comes first, and the fine print after it."""
+    if exercise.is_recorded:
+        return str(json.loads((exercise.folder / RECORDING).read_bytes())["stub"])
     source = exercise.solution
-    lines = source.splitlines()
-    module = ast.parse(source)
-    header = f'"""{ast.get_docstring(module)}\n\n{exercise.track.fine_print}"""'
+    module = ast.parse(source, str(exercise.solution_file))
+    functions = [_definition(exercise, module, name) for name in exercise.functions]
+    used = {
+        it.id for node in functions for it in ast.walk(_header(node)) if isinstance(it, ast.Name)
+    }
     imports = [
-        ast.unparse(node) for node in module.body if isinstance(node, ast.Import | ast.ImportFrom)
-    ]
-    functions = [
-        "\n".join(
-            [*lines[node.lineno - 1 : node.body[0].end_lineno], "    raise NotImplementedError"]
-        )
+        ast.unparse(node)
         for node in module.body
-        if isinstance(node, ast.FunctionDef) and node.name in exercise.functions
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        if {(it.asname or it.name) for it in node.names} <= used - {"np"}
     ]
-    return "\n\n\n".join([header + "\n\n" + "\n".join(imports), *functions]) + "\n"
+    known = {"np", *dir(builtins), *re.findall(r"\w+", " ".join(imports))}
+    parts = [
+        f'"""{exercise.title}."""\n\n' + "\n".join([*imports, "import numpy as np"]),
+        *(_function(source, module, node, known) for node in functions),
+        textwrap.indent(exercise.track.fine_print.strip(), "# ", lambda _: True).replace(
+            "# \n", "#\n"
+        ),
+    ]
+    return "\n\n\n".join(parts) + "\n"
+
+
+def docstring_of(exercise: Exercise, function: str) -> str:
+    """Empty where there is no solution to read it from, as on Gradescope."""
+    if not (exercise.is_recorded or exercise.solution_file.is_file()):
+        return ""
+    return ast.get_docstring(_definition(exercise, ast.parse(stub(exercise)), function)) or ""
+
+
+def _definition(exercise: Exercise, module: ast.Module, name: str) -> ast.FunctionDef:
+    for node in reversed(module.body):
+        if isinstance(node, ast.FunctionDef) and node.name == name:
+            return node
+    raise KataError(
+        f"{exercise.folder.parent.name}/{exercise.name}/solution.py has no function called "
+        f"{name}. Rename it, or list the graded functions in exercise.toml."
+    )
+
+
+def _header(node: ast.FunctionDef) -> ast.AST:
+    return ast.Tuple([it for it in (node.args, node.returns) if it])  # type: ignore[misc]
+
+
+def _function(source: str, module: ast.Module, node: ast.FunctionDef, known: set[str]) -> str:
+    """An annotation that needs the solution's own names is dropped, and a default is spelt out."""
+
+    def if_known(annotation: ast.expr | None) -> ast.expr | None:
+        nodes = ast.walk(annotation) if annotation else ()
+        return annotation if {it.id for it in nodes if isinstance(it, ast.Name)} <= known else None
+
+    constants = {
+        ast.unparse(it.targets[0]): it.value for it in module.body if isinstance(it, ast.Assign)
+    }
+    arguments = node.args
+    for argument in [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]:
+        argument.annotation = if_known(argument.annotation)
+    arguments.defaults = [constants.get(ast.unparse(it), it) for it in arguments.defaults]
+    listed = re.sub(r"(: [\w.]+)=", r"\1 = ", ast.unparse(arguments))
+    returns = f" -> {ast.unparse(it)}" if (it := if_known(node.returns)) else ""
+    header = f"def {node.name}({listed}){returns}:"
+    if len(header) > WIDTH:
+        header = f"def {node.name}(\n    {listed}\n){returns}:"
+    has_docstring = ast.get_docstring(node) is not None
+    docstring = [f"    {ast.get_source_segment(source, node.body[0])}"] * has_docstring
+    return "\n".join([header, *docstring, "    raise NotImplementedError"])

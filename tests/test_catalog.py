@@ -70,8 +70,8 @@ def test_solutions_pass_every_check_on_a_fresh_seed():
 def test_pca_exercises_see_a_hundred_distinct_inputs_of_every_kind():
     for name in ("pca_eig", "pca_svd"):
         one, other = (cases_of(rubric_of(CATALOG.find(name)).problems[0], seed) for seed in (1, 2))
-        assert len({case.request.message for case in one}) >= 100
-        assert len({case.request.message for case in [*one, *other]}) >= len(one) + 35
+        assert len({case.request.arguments for case in one}) >= 100
+        assert len({case.request.arguments for case in [*one, *other]}) >= len(one) + 35
         fixed = [case.given.X for case in one if case in other]
         assert {X.dtype.name for X in fixed} == {"float64", "float32", "int64"}
         assert {(X.flags.c_contiguous, X.flags.f_contiguous) for X in fixed} >= {

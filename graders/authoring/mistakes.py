@@ -83,6 +83,10 @@ class Mistake:
     """The checks whose failure it accounts for. "*", or none at all, is any check of values."""
     evidence: Evidence
     cap: int | None = None
+    shown_by: str | None = None
+    """A pattern that the code must hold, where the sentence claims something of the code."""
+    is_rare: bool = False
+    """Whether it does no harm on ordinary input."""
 
     @cached_property
     def problem(self) -> type[Problem]:
@@ -92,14 +96,15 @@ class Mistake:
 
 
 def mistake(
-    name: str, sentence: str, *explains: str, cap: int | None = None
+    name: str, sentence: str, *explains: str, **settings: Any
 ) -> Callable[[Evidence], Mistake]:
-    return lambda evidence: Mistake(name, sentence, explains, evidence, cap)
+    """Make a named mistake of a function that gives the evidence for it."""
+    return lambda evidence: Mistake(name, sentence, explains, evidence, **settings)
 
 
-def proven_by(check: str, name: str, sentence: str, cap: int | None = None) -> Mistake:
+def proven_by(check: str, name: str, sentence: str, **settings: Any) -> Mistake:
     """A mistake for which the failure of one check is all the evidence needed."""
-    return Mistake(name, sentence, (check,), lambda _: True, cap)
+    return Mistake(name, sentence, (check,), lambda _: True, **settings)
 
 
 def agrees(yours: Array, model: Any) -> bool:

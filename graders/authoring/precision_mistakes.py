@@ -35,6 +35,7 @@ def decimals_of(values: Array, slack: float = 0) -> int | None:
 @mistake(
     "rounded",
     "Your values are rounded, which wipes out small ones. Round only what you print.",
+    shown_by=r"round|rint|floor|trunc|\.\d+f",
 )
 def rounded(call: FailedCall[Problem]) -> bool:
     for name, expected in call.given.expected.items():

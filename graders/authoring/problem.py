@@ -11,7 +11,7 @@ from numpy.random import Generator
 from graders.numerics import domains, tolerances
 from graders.numerics.measures import Array
 from graders.numerics.tables import Recipe, Role, Table
-from graders.runners.protocol import Request
+from graders.runners.protocol import Request, packed
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,5 +107,5 @@ class Case:
     def request(self) -> Request:
         """Made once, so that a batch packs these arguments only once."""
         given = self.given
-        arguments = tuple(given.arguments.values())
+        arguments = packed(given.arguments.values())
         return Request(given.function, arguments, len(given.results), self.role is Role.MEMORY)

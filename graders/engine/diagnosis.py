@@ -1,5 +1,6 @@
 """Which named mistakes the failed calls confirm."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -26,18 +27,40 @@ class ConfirmedMistake:
     mistake: Mistake
     check: Check
     mismatch: Mismatch
+    is_minor: bool
+    """It cannot be why the values are wrong on ordinary input."""
+
+    @property
+    def is_always_named(self) -> bool:
+        """A fault on rare input does not name an exercise that fails on ordinary input too."""
+        return bool(self.mistake.cap) or (self.check.is_rule and not self.mistake.is_rare)
 
 
 def diagnose(run: ExerciseRun) -> list[ConfirmedMistake]:
-    """The root cause, followed by any other mistake that caps the score."""
+    """The root cause, and whatever else is independent of it or caps the score."""
     unexplained = {check.name: check for check in run.broken}
+    code = "\n".join(line for file in run.files for line in run.submission.files[file].lines)
+    is_grave = any(
+        not check.is_rule and any(it.call in run.ordinary for it in run.failures(check, Role.PROBE))
+        for check in run.broken
+    )
     confirmed: list[ConfirmedMistake] = []
     for mistake in mistakes_of(run.exercise):
-        if confirmed and not mistake.cap:
+        is_settled = any(not (is_grave and it.is_minor) for it in confirmed)
+        if is_settled and not (mistake.cap or mistake.explains == ("memory",)):
+            continue
+        # A cap rests on behaviour alone.
+        if mistake.shown_by and not mistake.cap and not re.search(mistake.shown_by, code):
             continue
         for check in _explained_by(mistake, unexplained):
             if mismatch := _confirm(mistake, _failures_by_clarity(run, check)):
-                confirmed.append(ConfirmedMistake(mistake, check, mismatch))
+                is_probe = mismatch.call.case.role is Role.PROBE
+                is_apart = mistake.is_rare or check.kind in ("purity", "memory", "route")
+                if is_grave and not (is_probe or is_apart or mistake.cap):
+                    continue  # amid a graver fault, a match on odd input is a coincidence
+                confirmed.append(
+                    ConfirmedMistake(mistake, check, mismatch, is_apart or not is_probe)
+                )
                 del unexplained[check.name]
                 if not mistake.explains:  # a slip in every value needs no second explanation
                     unexplained = {name: it for name, it in unexplained.items() if it.is_rule}

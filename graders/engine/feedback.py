@@ -17,17 +17,6 @@ from graders.submission.source import Source
 MAX_PRINTED_LINES = 3
 
 
-def headline(run: ExerciseRun, confirmed: ConfirmedMistake | None) -> tuple[Check, Mismatch]:
-    """The one broken check to show. The others are most likely its effects."""
-    # A mistake may be confirmed on the few calls that ran, when most of them crashed.
-    if confirmed and not run.is_skipped(confirmed.check):
-        return confirmed.check, confirmed.mismatch
-    check = run.broken[0]
-    mismatch = run.first_failures[check]
-    assert mismatch
-    return check, mismatch
-
-
 def explain(
     run: ExerciseRun, check: Check, failure: Mismatch, confirmed: ConfirmedMistake | None
 ) -> Feedback:
@@ -43,10 +32,12 @@ def explain(
     call, short_call = display.call_text(failure.call.case)
     if crash := failure.call.answer.crash:
         claim = f"{failure.call.given.function} runs to the end"
-        rows = _crash_rows(crash, run.submission)
+        source = run.submission.files.get(crash.frames[-1][0]) if crash.frames else None
+        is_stub = source is not run.source or run.source.is_untouched([failure.call.given.function])
+        rows = _crash_rows(crash, run.submission, is_stub=is_stub)
     else:
         claim, rows = check.claim, display.comparison(failure)
-    cause = f"{cause} {where_it_fails(run, check, is_named=bool(confirmed))}".strip()
+    cause = f"{cause} {where_it_fails(run, check, failure)}".strip()
     rows = [["call", call], *rows, *_printed(failure)]
     return Feedback(
         claim,
@@ -57,16 +48,27 @@ def explain(
     )
 
 
+def of_stretch(run: ExerciseRun) -> Feedback | None:
+    for check in (it for it in run.checks if it.stretch and run.first_failures[it]):
+        failure = min(run.failures(check), key=lambda it: display.count_entries(it.call.case))
+        crash = failure.call.answer.crash
+        rows = _crash_rows(crash, run.submission) if crash else display.comparison(failure)
+        return Feedback(
+            check.claim, [["call", display.call_text(failure.call.case)[0]], *rows], "", ""
+        )
+    return None
+
+
 def place_of(crash: Crash, submission: Submission) -> str:
     file, line = crash.frames[-1] if crash.frames else ("", 0)
     source = submission.files.get(file)
     return f"{source.place(line)}: {one_line(source.line(line), 100)}" if source else ""
 
 
-def _crash_rows(crash: Crash, submission: Submission) -> list[list[str]]:
+def _crash_rows(crash: Crash, submission: Submission, *, is_stub: bool = False) -> list[list[str]]:
     error = one_line(str(crash), 200)
     if crash.error == "NotImplementedError":
-        error = "This part is not written yet: it raises NotImplementedError."
+        error = f"{crash.error}: this part is not written yet." if is_stub else crash.error
     rows = [["error", error], ["at", place_of(crash, submission)]]
     if crash.cause:
         skipped = (

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from graders.authoring import Mismatch
 from graders.catalog import POINTS, Exercise
-from graders.engine import feedback, scoring
-from graders.engine.diagnosis import diagnose
+from graders.engine import faults, feedback, scoring
+from graders.engine.diagnosis import ConfirmedMistake, diagnose
 from graders.engine.job import Job
 from graders.engine.results import result_without_running
 from graders.engine.run import ExerciseRun, run_exercise
@@ -25,6 +26,8 @@ NUMPY_VERSION = np.__version__
 class Graded:
     result: ExerciseResult
     run: ExerciseRun
+    shown: Mismatch | None = None
+    cause: ConfirmedMistake | None = None
 
     @property
     def notes(self) -> Iterator[str]:
@@ -32,51 +35,50 @@ class Graded:
             place = feedback.place_of(skipped, self.run.submission)
             yield f"Skipped {place} ({one_line(str(skipped), 160)})"
 
-    def explain(self, runner: Runner) -> None:
-        pass
-
 
 def grade_exercise(exercise: Exercise, submission: Submission, runner: Runner, job: Job) -> Graded:
     """The terminal, pytest, a batch, a notebook and the browser all call this."""
     with warnings.catch_warnings(action="ignore"):  # wrong answers hold NaN and worse
         run = run_exercise(exercise, submission, runner, job)
-        if run.interrupted == "killed":  # by something else, most likely
+        if run.interrupted == "killed":  # most likely by something else
             run = run_exercise(exercise, submission, runner, job)
-        result = _result(run, runner)
-        result.interrupted = run.interrupted
-        result.imports = [
-            str(submission.base / it) for it in run.files if it != str(run.source.path)
-        ]
-        if job.deep and not run.broken:
+        is_deep = job.deep is not None and not run.broken
+        if job.deep and is_deep:
             run = replace(run, calls=[*run.calls, *job.deep(run, runner)])
-            result = replace(_result(run, runner), score=POINTS, cap=None)
-        return Graded(result, run)
+        result = ExerciseResult(
+            exercise.name,
+            "failed" if run.broken else "passed",
+            POINTS,
+            POINTS,
+            file=str(submission.base / run.source.path),
+            checks=[scoring.check_result(run, check) for check in run.checks],
+            imports=[str(submission.base / it) for it in run.files if it != str(run.source.path)],
+            interrupted=run.interrupted,
+        )
+        if not run.broken:
+            result.stretch_feedback = feedback.of_stretch(run)
+            return Graded(result, run)
+        mistakes = diagnose(run)
+        if not is_deep:
+            result.score, result.cap, result.floor = scoring.score(run, mistakes)
+        return _with_feedback(result, run, runner, mistakes)
 
 
-def _result(run: ExerciseRun, runner: Runner) -> ExerciseResult:
-    name, file = run.exercise.name, str(run.submission.base / run.source.path)
-    checks = [scoring.check_result(run, check) for check in run.checks]
-    if not run.broken:
-        return ExerciseResult(name, "passed", POINTS, POINTS, file=file, checks=checks)
-    mistakes = diagnose(run)
-    score, cap = scoring.score(run, mistakes)
-    cause = mistakes[0] if mistakes else None
-    check, failure = feedback.headline(run, cause)
-    result = ExerciseResult(
-        name,
-        "failed",
-        score,
-        POINTS,
-        mistake=cause.mistake.name if cause else None,
-        message=scoring.message(failure),
-        cap=cap,
-        file=file,
-        line=feedback.line_of(failure, run.source),
-        feedback=feedback.explain(run, check, smallest(run, runner, check, failure), cause),
-        checks=checks,
-    )
+def _with_feedback(
+    result: ExerciseResult, run: ExerciseRun, runner: Runner, mistakes: list[ConfirmedMistake]
+) -> Graded:
+    check, failure, cause = faults.headline(run, mistakes)
+    shown = smallest(run, runner, check, failure)
+    named = cause or next((it for it in mistakes if it.is_always_named), None)
+    result.mistake = named.mistake.name if named else None
+    result.message, result.line = scoring.message(failure), feedback.line_of(failure, run.source)
+    result.feedback = feedback.explain(run, check, shown, cause)
+    if not run.loaded.crash:
+        lesser = [it for it in mistakes if it is not cause]
+        function = failure.call.given.function
+        result.feedback.others = faults.others(run, lesser, function, (check, failure))
     _point_to_failing_import(result, run, runner)
-    return result
+    return Graded(result, run, shown, cause)
 
 
 def _point_to_failing_import(result: ExerciseResult, run: ExerciseRun, runner: Runner) -> None:
@@ -95,3 +97,25 @@ def _point_to_failing_import(result: ExerciseResult, run: ExerciseRun, runner: R
             result.feedback.next_step = run.job.step("check", other.name)
             result.message = f"{result.message} {pointer}"
             return
+
+
+def find_the_line(graded: Graded, runner: Runner) -> Iterator[str]:
+    """Add the slips to a result whose score is fixed, and yield any note on the search."""
+    result, shown, cause = graded.result, graded.shown, graded.cause
+    if shown is None or result.feedback is None:
+        return
+    try:
+        from graders.engine.locating.locate import locate
+
+        with warnings.catch_warnings(action="ignore"):
+            location = locate(graded.run, runner, shown, cause.mistake.shown_by if cause else None)
+    except Exception as error:
+        yield f"The search for the wrong line in {result.name} failed ({type(error).__name__})."
+        return
+    if location.was_cut_short:
+        yield f"The search for the wrong line in {result.name} was cut short, as the code is slow."
+    if location.others is not None:
+        result.feedback.others = location.others
+    result.slips = location.slips
+    if result.slips:
+        result.file, result.line = result.slips[0].file, result.slips[0].line

@@ -1,38 +1,58 @@
-"""On which kind of input a check fails, in a sentence."""
+"""On which kind of input a check fails."""
 
 from collections import Counter
 
-from graders.authoring import Case
+from graders.authoring import Case, Mismatch
 from graders.authoring.checks import Check
 from graders.engine.run import ExerciseRun
 
 FOR_THE_GRADER = {"graded", "route_test", "reseeded"}
 """Traits that select inputs, and would mean nothing to a learner."""
+SHAPES = {"tall", "square", "wide"}
 
 
-def where_it_fails(run: ExerciseRun, check: Check, *, is_named: bool) -> str:
-    first = run.failures(check)[0].call
-    crash = first.answer.crash
-    never_ran = crash and (crash.ending or crash.error == "NotImplementedError")
-    if never_ran or check.together or check.on:
-        return ""
-    calls = [call for call in run.calls_for(check) if type(call.given) is type(first.given)]
-    failed = {mismatch.call for mismatch in run.failures(check)}.intersection(calls)
+def kind_that_fails(run: ExerciseRun, check: Check, failure: Mismatch) -> str | None:
+    """A trait that every such failure has, unless chance could account for that."""
+    crash = failure.call.answer.crash
+    if check.together or check.on or (crash and crash.ending):
+        return None
+    problem = type(failure.call.given)
+    calls = [call for call in run.calls_for(check) if type(call.given) is problem]
+    alike = (it for it in run.failures(check) if bool(it.call.answer.crash) == bool(crash))
+    failed = [it.call for it in alike if type(it.call.given) is problem]
+    if (
+        any(call in run.ordinary for call in failed)
+        and sum(it in failed for it in run.ordinary) < 2
+    ):
+        return None
     among_all = Counter(trait for call in calls for trait in _traits(call.case))
     among_failed = Counter(trait for call in failed for trait in _traits(call.case))
     shared = [
         trait
-        for trait in _traits(first.case)
-        if among_failed[trait] == len(failed) and among_all[trait] < len(calls)
+        for trait, count in among_failed.items()
+        if count == len(failed) and among_all[trait] < len(calls)
+        if (
+            count >= 0.9 * among_all[trait]
+            if trait in SHAPES
+            else (among_all[trait] / len(calls)) ** count < 0.05
+        )
     ]
-    if shared:
-        return f"It goes wrong only on {min(shared, key=among_all.__getitem__)} input."
-    if is_named:
-        return ""
-    if failed.issuperset(set(run.probes).intersection(calls)):
-        return "It goes wrong even on ordinary, well-scaled input."
-    kinds = ", ".join(_traits(first.case)) or "ordinary"
-    return f"It is right on some input, but not on all. The first to fail was {kinds}."
+    return min(shared, key=among_all.__getitem__, default=None)
+
+
+def where_it_fails(run: ExerciseRun, check: Check, failure: Mismatch) -> str:
+    problem = type(failure.call.given)
+    ordinary = [call for call in run.ordinary if type(call.given) is problem]
+    is_right = all(map(run.is_right, ordinary))
+    failures = (
+        [it for it in run.failures(check) if type(it.call.given) is problem] if is_right else []
+    )
+    # "Only" must hold for every failure, and not just for those like this one.
+    if len({bool(it.call.answer.crash) for it in failures}) == 1 and (
+        kind := kind_that_fails(run, check, failure)
+    ):
+        return f"Of the inputs tried, it goes wrong only on {kind} input."
+    return ""
 
 
 def _traits(case: Case) -> list[str]:

@@ -62,17 +62,41 @@ class ExerciseRun:
         return [call for call in self.calls if call.case.role is Role.PROBE]
 
     @cached_property
+    def ordinary(self) -> list[Call[Any]]:
+        """Each function's generic inputs with more rows than columns, if it has any."""
+        tall = [it for it in self.probes if not {"square", "wide"} & {*it.given.shape_traits()}]
+        served = {type(call.given) for call in tall}
+        return [it for it in self.probes if it in tall or type(it.given) not in served]
+
+    @cached_property
+    def required(self) -> list[Check]:
+        return [check for check in self.checks if not check.stretch]
+
+    def is_right(self, call: Call[Any]) -> bool:
+        """Whether it passes each check that can judge it alone."""
+        checks = (it for it in self.required if it.reads(call.case) and not it.together)
+        return not call.answer.crash and not any(check.mismatch([call]) for check in checks)
+
+    def wrong_calls(self, function: str) -> list[Call[Any]]:
+        calls = (it.call for check in self.broken for it in self.failures(check))
+        return [call for call in dict.fromkeys(calls) if call.given.function == function]
+
+    @cached_property
     def first_failures(self) -> dict[Check, Mismatch | None]:
         return {check: check.mismatch(self.calls_for(check)) for check in self.checks}
 
     @cached_property
     def broken(self) -> list[Check]:
         """The required checks that did not pass."""
-        return [check for check in self.checks if not check.stretch and self.first_failures[check]]
+        return [check for check in self.required if self.first_failures[check]]
 
     def is_skipped(self, check: Check) -> bool:
         """What cannot be read is charged to the shape check, and says nothing to the others."""
         return check.kind != "shape" and isinstance(self.first_failures[check], Unreadable)
+
+    @staticmethod
+    def is_charged_elsewhere(failure: Mismatch) -> bool:
+        return isinstance(failure, Unreadable)
 
     def failures(self, check: Check, role: Role | None = None) -> list[Mismatch]:
         """Every call that breaks a check, where the verdict needed only the first."""
@@ -85,9 +109,9 @@ class ExerciseRun:
 
     def calls_for(self, check: Check) -> list[Call[Any]]:
         calls = [call for call in self.calls if check.reads(call.case)]
-        if KINDS[check.kind].needs_every_answer or check.on or not self._rare_crashes:
+        if KINDS[check.kind].needs_every_answer or check.kind == "memory" or not self._rare_crashes:
             return calls
-        return [call for call in calls if call not in self._rare_crashes]
+        return [call for call in calls if call not in self._rare_crashes or check.together]
 
     @cached_property
     def _rare_crashes(self) -> set[Call[Any]]:
@@ -96,13 +120,8 @@ class ExerciseRun:
         The shape and stability checks charge for these, so that a crash at D = 1 does not also
         cost the points for everything that is right.
         """
-        broken = {type(probe.given) for probe in self.probes if probe.unreadable}
-        return {
-            call
-            for call in self.calls
-            if call.unreadable and type(call.given) not in broken
-            if not (call.answer.crash and call.answer.crash.ending)
-        }
+        broken = {type(probe.given) for probe in self.ordinary if probe.unreadable}
+        return {call for call in self.calls if call.unreadable and type(call.given) not in broken}
 
 
 def run_exercise(
@@ -135,7 +154,7 @@ def program_of(exercise: Exercise, submission: Submission, job: Job) -> Program:
     return Program(
         exercise.name,
         job.options.forbid.get(exercise.name, []),
-        {name: source.code for name, source in submission.files.items()},
+        {name: source.runnable for name, source in submission.files.items()},
         {name: str(source.path) for name, source in submission.modules.items()},
         [name.partition(".")[0] for name in allowed],
     )

@@ -9,6 +9,8 @@ from graders.reports.plain import one_line
 from graders.reports.record import CheckResult, CheckStatus
 
 MEANINGLESS_CAP = 2
+PARTLY_RIGHT_FLOOR = 3
+RIGHT_FLOOR = 5
 
 
 def check_result(run: ExerciseRun, check: Check) -> CheckResult:
@@ -38,22 +40,35 @@ def message(mismatch: Mismatch) -> str:
     return f"{mismatch}."
 
 
-def score(run: ExerciseRun, mistakes: list[ConfirmedMistake]) -> tuple[int, str | None]:
-    """The points, and in words any cap that lowered them."""
+def score(run: ExerciseRun, mistakes: list[ConfirmedMistake]) -> tuple[int, str | None, str | None]:
+    """The points, and in words any cap that lowered them or floor that raised them."""
     earned = POINTS - sum(check.points for check in run.broken)
     cap = min((it.mistake.cap or POINTS for it in mistakes), default=POINTS)
     reason = "wrong route"
-    substantial = [
-        check
-        for check in run.checks
-        if KINDS[check.kind].is_substantial and not (check.stretch or check.on)
-    ]
+    substantial = [it for it in run.required if KINDS[it.kind].is_substantial and not it.on]
     if not any(_mostly_holds(run, check) for check in substantial):
         cap, reason = MEANINGLESS_CAP, "meaningless values"
-    return min(earned, cap), f"capped at {cap} ({reason})" if earned > cap else None
+    floor, why = _floor(run)
+    if min(earned, cap) < floor:
+        return floor, None, f"raised to {floor} ({why})"
+    return min(earned, cap), f"capped at {cap} ({reason})" if earned > cap else None, None
+
+
+def _floor(run: ExerciseRun) -> tuple[int, str]:
+    values = [check for check in run.required if not (check.is_rule or check.together)]
+    right: dict[str, list[bool]] = {function: [] for function in run.exercise.functions}
+    for call in run.ordinary:
+        holds = not any(check.mismatch([call]) for check in values if check.reads(call.case))
+        right[call.given.function].append(holds and not call.unreadable)
+    if all(map(all, right.values())) and run.ordinary:
+        return RIGHT_FLOOR, "right on ordinary input"
+    # Code that forgets to cut down to k is right where k is all there is.
+    return (
+        PARTLY_RIGHT_FLOOR if all(map(any, right.values())) else 0
+    ), "right on some ordinary input"
 
 
 def _mostly_holds(run: ExerciseRun, check: Check) -> bool:
     """On most ordinary input, that is. Any answer is right on some degenerate table."""
-    probes = [probe for probe in run.probes if check.reads(probe.case)]
+    probes = [probe for probe in run.ordinary if check.reads(probe.case)]
     return 2 * sum(check.mismatch([probe]) is None for probe in probes) >= len(probes)

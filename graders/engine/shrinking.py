@@ -9,7 +9,7 @@ from graders.authoring.checks import Check
 from graders.engine.display import MAX_ENTRIES, count_entries, seeded_normal, size_of
 from graders.engine.run import ExerciseRun, ask, spare_time
 from graders.numerics import tables
-from graders.numerics.measures import Array
+from graders.numerics.measures import Array, norm
 from graders.runners.protocol import Runner
 
 FORMS: dict[str, Callable[[Array], Array]] = {
@@ -31,7 +31,7 @@ def smallest(run: ExerciseRun, runner: Runner, check: Check, failure: Mismatch) 
     crash = failure.call.answer.crash
     if check.together or check.kind == "memory" or run.loaded.crash or (crash and crash.ending):
         return failure
-    alike = [other for other in run.failures(check) if other.symptom == failure.symptom]
+    alike = [other for other in run.failures(check) if _are_alike(other, failure)]
     if failure.as_digits and (crafted := _near_singular(alike, failure)):
         return _least(crafted)
     best, budget = _least(alike), spare_time(run.job)
@@ -40,7 +40,7 @@ def smallest(run: ExerciseRun, runner: Runner, check: Check, failure: Mismatch) 
     def failures_on(candidates: Iterable[Table]) -> list[Mismatch]:
         cases = [Case.from_table(problem, table, rng) for table in candidates if budget.left > 0]
         found = (check.mismatch([call]) for call in ask(runner, [*filter(None, cases)], budget))
-        return [other for other in found if other and other.symptom == failure.symptom]
+        return [other for other in found if other and _are_alike(other, failure)]
 
     # Only a trait that every failure has can be what the fault needs.
     needed = [FORMS[it] for it in FORMS if all(it in other.call.case.traits for other in alike)]
@@ -49,6 +49,18 @@ def smallest(run: ExerciseRun, runner: Runner, check: Check, failure: Mismatch) 
         if n * d <= entries and (found := failures_on(_small_tables((n, d), needed, rng))):
             return _least([best, *found])
     return (table and entries > MAX_ENTRIES and _seeded(table, failures_on)) or best
+
+
+def _are_alike(one: Mismatch, other: Mismatch) -> bool:
+    """A value that has blown up on a degenerate input would point away from the fault."""
+    return one.symptom == other.symptom and _has_blown_up(one) == _has_blown_up(other)
+
+
+def _has_blown_up(failure: Mismatch) -> bool:
+    yours, expected = failure.yours, failure.expected
+    if isinstance(yours, np.ndarray) and isinstance(expected, np.ndarray):
+        return norm(yours) > 1e4 * (norm(expected) + 1)
+    return False
 
 
 def _seeded(table: Table, failures_on: Callable[[list[Table]], list[Mismatch]]) -> Mismatch | None:

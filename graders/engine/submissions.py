@@ -54,7 +54,7 @@ def fill_report(
     if on_verdicts:
         on_verdicts(report)
     for each in graded:
-        each.explain(runner)
+        report.notes += grading.find_the_line(each, runner)
     return report
 
 

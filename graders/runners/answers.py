@@ -3,7 +3,7 @@
 import json
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,8 @@ class Crash:
     """The type of the exception, where that helps."""
     frames: tuple[tuple[str, int], ...] = ()
     """The learner's own, as file and line, innermost last."""
+    span: tuple[int, ...] = ()
+    """What raised in the innermost frame: its first and last line, and first and last column."""
     forbidden: str = ""
     """import or function, if it was one that is not allowed."""
     cause: "Crash | None" = None
@@ -32,6 +34,24 @@ class Crash:
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.error, self.message) if part)
+
+
+class Seen(NamedTuple):
+    """A value that a trace saw."""
+
+    sort: str
+    """array, int, number, bool, tuple, list, module, function, none or other."""
+    shape: tuple[int, ...]
+    holds: str
+    """NumPy's letter for the kind of number, or else the name of the module or type."""
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    def is_like(self, other: "Seen") -> bool:
+        sorts = {self.sort, other.sort}
+        return len(sorts) == 1 or sorts <= {"int", "number"} or sorts <= {"array", "number", "list"}
 
 
 @dataclass(frozen=True)
@@ -44,6 +64,8 @@ class Answer:
     skipped: list[Crash] = field(default_factory=list)
     imported: list[str] = field(default_factory=list)
     printed: str = ""
+    seen: dict[int, Seen] = field(default_factory=dict)
+    steps: int = 0
 
 
 def decode(header: bytes, blob: bytes, printed: str) -> Answer:
@@ -58,6 +80,8 @@ def decode(header: bytes, blob: bytes, printed: str) -> Answer:
             skipped=[_skipped(item) for item in reply.get("skipped", ())],
             imported=[str(file) for file in reply.get("imported", ())],
             printed=printed,
+            seen={int(at): _seen(*item) for at, item in reply.get("seen", ())},
+            steps=int(reply.get("steps", 0)),
         )
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         return Answer(crash=Crash("The code sent the grader something that is not an answer."))
@@ -76,12 +100,17 @@ class _Reader:
         return array.reshape(item["shape"])
 
 
+def _seen(sort: Any, shape: Any, holds: Any) -> Seen:
+    return Seen(str(sort), tuple(map(int, shape)), str(holds)[:MAX_TEXT])
+
+
 def _crash(item: dict[str, Any], *outer: tuple[str, int]) -> Crash:
     frames = tuple((str(file), int(line)) for file, line in item["frames"][-3:])
     return Crash(
         message=str(item["message"])[:MAX_TEXT],
         error=str(item["error"])[:MAX_TEXT],
         frames=outer or frames,
+        span=tuple(int(it) for it in item.get("span") or () if it is not None),
         forbidden=str(item["forbidden"]),
         cause=_skipped(item["cause"]) if item.get("cause") else None,
     )

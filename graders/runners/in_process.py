@@ -55,7 +55,7 @@ class InProcessRunner:
         return answer
 
     def call(self, requests: Sequence[Request], budget: Budget) -> list[Answer]:
-        messages = [request.message for request in requests]
+        messages = [("call", *request) for request in requests]
         return self._exchange(messages, requests[0].function) if requests else []
 
     def _exchange(self, messages: Sequence[Any], subject: str) -> list[Answer]:

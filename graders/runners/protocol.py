@@ -3,9 +3,8 @@
 import io
 import operator
 import pickle
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from graders.numerics.tables import is_strided
 from graders.runners.answers import Answer
 from graders.worker.calling import OneShot
+from graders.worker.trials import Trial
 
 
 class Program(NamedTuple):
@@ -32,17 +32,17 @@ class Stream(list[Any]):
         return OneShot, (list(self),)
 
 
-@dataclass(frozen=True, eq=False)
-class Request:
+class Request(NamedTuple):
     function: str
-    arguments: tuple[Any, ...]
+    arguments: bytes
     result_count: int = 1
     measures_memory: bool = False
+    trial: Trial | None = None
 
-    @cached_property
-    def message(self) -> tuple[Any, ...]:
-        _KeepingStrides(pickled := io.BytesIO(), protocol=4).dump(self.arguments)
-        return "call", self.function, pickled.getvalue(), self.result_count, self.measures_memory
+
+def packed(arguments: Iterable[Any]) -> bytes:
+    _KeepingStrides(pickled := io.BytesIO(), protocol=4).dump(tuple(arguments))
+    return pickled.getvalue()
 
 
 class _KeepingStrides(pickle.Pickler):

@@ -67,7 +67,7 @@ class SubprocessRunner:
             return []
         if not self._is_loaded and (loaded := self.load(self._program, budget)).crash:
             return [loaded] * len(requests)
-        messages = [request.message for request in requests]
+        messages = [("call", *request) for request in requests]
         return self._exchange(messages, len(messages), budget, requests[0].function)
 
     def _new_folder(self) -> str:

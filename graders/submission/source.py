@@ -6,10 +6,13 @@ import warnings
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import decode_source
 from itertools import pairwise
 from operator import itemgetter
 from pathlib import PurePosixPath
 
+MAX_PARSED_BYTES = 100_000
+"""A syntax tree takes 300 times the room of its text, so only the worker parses a larger file."""
 BROKEN = "# broken cell: "
 """Comments out each line of a notebook cell that is not valid Python."""
 
@@ -37,15 +40,7 @@ class Source:
 
     def is_untouched(self, functions: list[str]) -> bool:
         """Whether each of the functions is still nothing but `raise NotImplementedError`."""
-        if b"NotImplementedError" not in self.code:
-            return False
-        last: dict[str, ast.AST] = {}
-        for statement in self._statements:
-            if isinstance(statement, ast.FunctionDef):
-                last[statement.name] = statement
-            else:
-                last |= dict.fromkeys(_names_bound(statement), statement)
-        return all(_is_stub(last.get(function)) for function in functions)
+        return b"NotImplementedError" in self.code and self._stubs.issuperset(functions)
 
     def may_import(self, module: str) -> bool:
         return "*" in self._imported or module.rpartition(".")[2] in self._imported
@@ -81,22 +76,51 @@ class Source:
         ]
 
     @cached_property
-    def _statements(self) -> list[ast.stmt]:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(self.code).body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return []  # the worker will say what is wrong
+    def runnable(self) -> bytes:
+        """The code as the worker gets it."""
+        if not re.search(rb"matplotlib|pylab", self.code) or not (module := _parsed(self.code)):
+            return self.code
+        from graders.submission.plots import without_plots
+
+        text = without_plots(decode_source(self.code), module)
+        # It is UTF-8 now, whatever its first lines declare.
+        return re.sub(r"\A((.*\n)?[ \t]*#.*)coding(?=[:=])", r"\1", text).encode()
+
+    @property
+    def runnable_text(self) -> str:
+        return decode_source(self.runnable) if self.parse() else ""
+
+    def parse(self) -> list[ast.stmt]:
+        return _parsed(self.runnable)
+
+    @cached_property
+    def _stubs(self) -> set[str]:
+        last: dict[str, ast.AST] = {}
+        for statement in _parsed(self.code):
+            if isinstance(statement, ast.FunctionDef):
+                last[statement.name] = statement
+            else:
+                last |= dict.fromkeys(_names_bound(statement), statement)
+        return {name for name, node in last.items() if _is_stub(node)}
 
     @cached_property
     def _imported(self) -> set[str]:
         """Every word in an import statement, and `*` if a module's name may be computed."""
         words = {"*"} if re.search(rb"import_module|__import__", self.code) else set()
-        for statement in self._statements:
-            for node in ast.walk(statement):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    words.update(re.findall(r"\w+", ast.unparse(node)))
-        return words
+        if len(self.code) > MAX_PARSED_BYTES:
+            lines = [line for line in self.lines if "import" in line]
+        else:
+            nodes = (node for statement in _parsed(self.code) for node in ast.walk(statement))
+            lines = [ast.unparse(it) for it in nodes if isinstance(it, ast.Import | ast.ImportFrom)]
+        return words.union(re.findall(r"\w+", " ".join(lines)))
+
+
+def _parsed(code: bytes) -> list[ast.stmt]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code).body if len(code) <= MAX_PARSED_BYTES else []
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []  # the worker will say what is wrong
 
 
 def _names_bound(statement: ast.stmt) -> list[str]:

@@ -8,6 +8,7 @@ import importlib
 import importlib.machinery
 import sys
 from collections.abc import Callable, Iterator
+from itertools import islice
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -29,6 +30,10 @@ NO_DEBUGGER = "A breakpoint waits for a debugger, and the grader has none."
 real_import, real_import_module = builtins.__import__, importlib.import_module
 
 
+GRADERS = ModuleType("graders", "A notebook that is handed in still has its calls to the grader.")
+vars(GRADERS).update(dict.fromkeys(("check", "lesson", "hint", "demo"), lambda *_, **__: None))
+
+
 class PlainError(BaseException):
     """Its message says everything. A retry loop's `except Exception` must not swallow it."""
 
@@ -47,6 +52,7 @@ class Importer:
         self.skipped: list[Json] = []
         self.lost_names: dict[tuple[str, str], Json] = {}
         self.imported: list[str] = []
+        self.namespaces: dict[str, dict[str, Any]] = {}
         self.builtins = vars(builtins) | {
             "__import__": self.guarded_import,
             "input": refusal("input() waits for a keyboard, and the grader has none."),
@@ -71,6 +77,7 @@ class Importer:
         if file is None:
             return
         self.imported.append(file)
+        self.namespaces[file] = vars(module)
         source = self.files[file]
         if b"\0" in source:
             raise PlainError(f"{file} is not plain text. Save it as UTF-8, not UTF-16.")
@@ -117,6 +124,8 @@ class Importer:
     def guarded_import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
+        if name == "graders":
+            return GRADERS
         real_name = name if level else self.qualify(name)
         module = real_import(real_name, globals, locals, fromlist, level)
         if real_name != name and not fromlist:
@@ -146,15 +155,19 @@ class Importer:
     def describe(self, error: BaseException) -> Json:
         """An error as plain data: only the learner's frames, and the statement it lacked."""
         frames: list[tuple[str, int]] = []
-        traceback = error.__traceback__
+        traceback, span = error.__traceback__, None
         while traceback:
             if (file := traceback.tb_frame.f_code.co_filename) in self.files:
                 frames.append((file, traceback.tb_lineno or 1))
+                innermost = traceback
             traceback = traceback.tb_next
+        if frames:
+            positions = innermost.tb_frame.f_code.co_positions()
+            span = next(islice(positions, max(0, innermost.tb_lasti) // 2, None), None)
         kind, message = type(error).__name__, text_of(error)
         if isinstance(error, SyntaxError) and error.filename in self.files:
             frames.append((error.filename, error.lineno or 1))
-            message = error.msg
+            message, span = error.msg, None
         elif isinstance(error, SystemExit):
             kind, message = "", f"It ended the program with sys.exit({message})."
         elif isinstance(error, FileNotFoundError):
@@ -167,6 +180,7 @@ class Importer:
             "error": kind[:MAX_TEXT],
             "message": message[:MAX_TEXT],
             "frames": frames[-3:],
+            "span": span,
             "forbidden": "import" if isinstance(error, ForbiddenImportError) else "",
             "cause": self.cause_of(error, frames[-1][0] if frames else None),
         }

@@ -5,6 +5,7 @@ import io
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import nullcontext
 from types import ModuleType
 from typing import Any
 
@@ -12,6 +13,7 @@ from graders.worker import calling
 from graders.worker.calling import Json
 from graders.worker.forbidden import Watch
 from graders.worker.importer import PACKAGE, Importer, real_import_module
+from graders.worker.trials import Patcher, Trial
 
 MAX_PRINTED = 600
 
@@ -37,6 +39,7 @@ class Session:
     def __init__(self, on_print: Callable[[str], None]):
         self.printer = Printer(on_print)
         self.importer = Importer({}, {}, [])
+        self.patcher = Patcher(self.importer)
         self.watch = Watch([], {})
         self.module = ModuleType(PACKAGE)
 
@@ -54,6 +57,8 @@ class Session:
             blobs, reply = [], {"crash": self.importer.describe(error)}
         if action == "call" and self.watch.used:
             blobs, reply = [], {"crash": self.watch.as_crash()}
+        if self.patcher.seen:
+            reply |= {"seen": list(self.patcher.seen.items()), "steps": self.patcher.steps}
         if imported := self.importer.imported[known:]:
             reply["imported"] = imported
         return reply, b"".join(blobs)
@@ -64,13 +69,24 @@ class Session:
         # A use at the top level is overlooked: there, a learner may well test their own answer.
         with self.watch.watching():
             self.importer = Importer(*program)
+            self.patcher = Patcher(self.importer)
             sys.meta_path.insert(0, self.importer)
             importlib.import_module = self.importer.guarded_import_module
             self.module = real_import_module(f"{PACKAGE}.{entry}")
         return {"skipped": self.importer.skipped}
 
-    def call(self, blobs: list[bytes], name: str, pickled: bytes, count: int, peak: bool) -> Json:
+    def call(
+        self,
+        blobs: list[bytes],
+        name: str,
+        pickled: bytes,
+        count: int,
+        peak: bool,
+        trial: Trial | None,
+    ) -> Json:
+        self.patcher.apply(trial.patches if trial else ())
         function = self.watch.around(self.importer.function(self.module, name))
-        reply = calling.call(function, pickled, count, blobs)
+        with self.patcher.limited(trial) if trial else nullcontext():
+            reply = calling.call(function, pickled, count, blobs)
         # Measured on a second call, so that the imports and caches of the first do not count.
         return reply | {"peak": calling.peak_memory(function, pickled)} if peak else reply

@@ -52,7 +52,33 @@ def target_in_percent(call: FailedCall[Needed]) -> bool:
 
 @mistake("ascending-order", directions.ASCENDING, "count")
 def counts_from_the_small_end(call: FailedCall[Needed]) -> bool:
-    return _counts_as(call, lambda given: Needed(given.singular_values[::-1], given.target).band[0])
+    # From the small end nearly all are needed, which many other slips would also say.
+    is_telling = any(other["count"] < len(other.given.singular_values) - 1 for other in call.probes)
+    return is_telling and _counts_as(
+        call, lambda given: Needed(given.singular_values[::-1], given.target).band[0]
+    )
+
+
+@mistake(
+    "ignores-target",
+    "Your count is the number of values that are not zero, whatever the target is.",
+    "count",
+)
+def ignores_target(call: FailedCall[Needed]) -> bool:
+    def rank(given: Needed) -> int:
+        return int(np.count_nonzero(given.singular_values > 1e-9 * given.singular_values[0]))
+
+    return _counts_as(call, rank)
+
+
+@mistake(
+    "never-reaches-one",
+    "With a target of 1 your count is that of a search that found nothing. Rounded shares may add "
+    "up to just under 1, because two sums of the same numbers can round differently.",
+    "count",
+)
+def never_reaches_one(call: FailedCall[Needed]) -> bool:
+    return all(other.given.target == 1 and other["count"] <= 1 for other in call.failures)
 
 
 @mistake(
@@ -131,9 +157,11 @@ MISTAKES = [
     one_share_off,
     epsilon_in_total,
     *(replace(slip, explains=("shares",)) for slip in precision_mistakes.LAST),
+    never_reaches_one,
     counts_lengths,
     target_in_percent,
     counts_from_the_small_end,
+    ignores_target,
     accumulates_twice,
     compares_rounded_shares,
     never_reaches_a_tiny_total,

@@ -85,7 +85,9 @@ class Needed(Problem):
             yield Case(cls(np.geomspace(1, 1e-12, 13), target), ("near-singular",), Role.HARD)
         yield Case(cls(np.geomspace(50, 1, 60), 0.99), ("long",))
         uneven = [[*sorted(rng.uniform(1, 9, size).round(1))[::-1], 0] for size in range(3, 15)]
-        for values in [*SHORT_OF_ONE, *uneven]:
+        # From eight values on, np.sum adds in another order than np.cumsum, and rounds differently.
+        long = [np.sort(rng.uniform(1, 9, size).round(1))[::-1] for size in range(8, 72, 2)]
+        for values in [*SHORT_OF_ONE, *uneven, np.arange(10, 0, -1) / 10, *long]:
             yield Case(cls(np.array(values, float), 1.0), ("target = 1",))
 
     def solve(self) -> tuple[Any, ...]:

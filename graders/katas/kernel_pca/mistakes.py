@@ -103,6 +103,16 @@ def variance_for_std(call: Call) -> bool:
     return call.matches("Z", call.given.expected["Z"] * np.sqrt(call.given.expected["eigenvalues"]))
 
 
+@mistake(
+    "dual-coefficients",
+    "Each of your columns is an eigenvector divided by the root of its eigenvalue. Those are the "
+    "weights that project a new point. Coordinates spread out most along the first component.",
+    "subspace",
+)
+def dual_coefficients(call: Call) -> bool:
+    return call.matches("Z", call.given.expected["Z"] / call.given.expected["eigenvalues"])
+
+
 MISTAKES = [
     not_squared,
     wrong_bandwidth,
@@ -113,5 +123,6 @@ MISTAKES = [
     ascending_order,
     whitened,
     variance_for_std,
+    dual_coefficients,
     *precision_mistakes.LAST,
 ]

@@ -9,6 +9,7 @@ svd_route = proven_by(
     "Your smallest directions are sharper than any covariance matrix allows, so they come from "
     "the data itself. That is the next exercise; here, feel what forming the covariance costs.",
     cap=WRONG_ROUTE_CAP,
+    shown_by=r"svd\(",
 )
 
 MISTAKES = [

@@ -1,12 +1,15 @@
 """Mistakes in pca_svd."""
 
+import numpy as np
+
 from graders.authoring import FailedCall, mistake
 from graders.authoring.mistakes import WRONG_ROUTE_CAP, proven_by
-from graders.numerics.measures import leakage, norm
+from graders.numerics.measures import leakage, norm, signed_root
 from graders.pca.mistakes import wrong_numerics, wrong_results, wrong_table
 from graders.pca.mistakes.wrong_numerics import is_blurred
 from graders.pca.problems import PCA
 
+COVARIANCE = r"\bcov\(|\.T(\.dot\(| ?@|, )|@.*\.T\b|eig"
 COVARIANCE_ROUTE = (
     "You lose digits just as the covariance route does. Forming Xc.T @ Xc squares the condition "
     "number, so singular values below 1e-8 of the largest drown in rounding. Decompose the "
@@ -14,7 +17,9 @@ COVARIANCE_ROUTE = (
 )
 
 
-@mistake("covariance-route", COVARIANCE_ROUTE, "stability", cap=WRONG_ROUTE_CAP)
+@mistake(
+    "covariance-route", COVARIANCE_ROUTE, "stability", cap=WRONG_ROUTE_CAP, shown_by=COVARIANCE
+)
 def blurred_directions(call: FailedCall[PCA]) -> bool | None:
     if "graded" not in call.case.traits:
         return None
@@ -27,12 +32,15 @@ def blurred_directions(call: FailedCall[PCA]) -> bool | None:
     return is_blurred and fits and is_centred
 
 
-@mistake("covariance-route", COVARIANCE_ROUTE, "stability", cap=WRONG_ROUTE_CAP)
+@mistake(
+    "covariance-route", COVARIANCE_ROUTE, "stability", cap=WRONG_ROUTE_CAP, shown_by=COVARIANCE
+)
 def blurred_variances(call: FailedCall[PCA]) -> bool | None:
     if "graded" not in call.case.traits:
         return None
     truth, squares = call.given.truth, call["explained"] * (len(call.given.X) - 1)
-    return is_blurred(squares, truth.squares, truth.squares_tolerance)
+    is_inaccurate = np.abs(signed_root(squares) - truth.sigma).max() > truth.tolerance
+    return is_inaccurate and is_blurred(squares, truth.squares, truth.squares_tolerance)
 
 
 full_matrices = proven_by(
@@ -40,6 +48,7 @@ full_matrices = proven_by(
     "full-matrices",
     "You build an array with a row and a column for every sample. A full SVD's U is one: for a "
     "million rows it takes 8 TB, and only its first D columns matter.",
+    shown_by=r"svd\(|eye\(|identity\(|@",
 )
 
 MISTAKES = [

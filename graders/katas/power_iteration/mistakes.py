@@ -32,9 +32,38 @@ def exact_solver(call: Call) -> bool:
     return call.matches("v", Spectrum(call.given.A).V[:, 0])
 
 
-@mistake("stops-early", "You stop once v hardly moves. Take all n_iter steps.", "vector")
+@mistake(
+    "one-step-only",
+    "Your v is that after one step, however many are asked for. What does each step start from?",
+    "vector",
+)
+def one_step_only(call: Call) -> bool:
+    once = (agrees(it["v"], iterate(it.given.A, it.given.v0, 1)) for it in call.probes)
+    return _after(call, 1) and all(once)
+
+
+@mistake(
+    "stops-early",
+    "Your v is that of an earlier step, because the loop can end early. Take all n_iter steps.",
+    "vector",
+    shown_by=r"\b(break|while)\b|\bif\b.*:\s*return",
+)
 def stops_early(call: Call) -> bool:
     return _after(call, *range(1, call.given.n_iter))
+
+
+@mistake(
+    "lagging-quotient",
+    "Your value is the Rayleigh quotient of the vector before the last step. It should belong to "
+    "the v that you return.",
+    "value",
+)
+def lagging_quotient(call: Call) -> bool | None:
+    A, v0, steps = call.given.arguments.values()
+    if not call.is_right("v"):
+        return None
+    before = iterate(A, v0, steps - 1)
+    return call.matches("value", before @ A @ before)
 
 
 @mistake(
@@ -58,6 +87,8 @@ def norm_for_rayleigh(call: Call) -> bool:
 MISTAKES = [
     off_by_one,
     exact_solver,
+    one_step_only,
+    lagging_quotient,
     stops_early,
     not_normalized,
     norm_for_rayleigh,

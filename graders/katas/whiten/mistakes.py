@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from graders.authoring import FailedCall, mistake, precision_mistakes
-from graders.authoring.mistakes import Mistake, agrees
+from graders.authoring.mistakes import Mistake, agrees, is_multiple
 from graders.numerics.measures import Array
-from graders.pca.mistakes import centring, directions, wrong_table
+from graders.pca.mistakes import centring, directions, wrong_numerics, wrong_table
 
 from .problem import Whiten
 
@@ -52,7 +52,8 @@ def ascending_order(call: Call) -> bool:
 def zca(call: Call) -> bool:
     truth, k = call.given.truth, call.given.k
     whole = truth.V / np.sqrt(truth.variances) @ truth.V.T
-    return call.matches("A", call.given.expected["A"] @ truth.V[:, :k].T, whole, whole[:, :k])
+    models = [call.given.expected["A"] @ truth.V[:, :k].T, whole, whole[:, :k]]
+    return not call.is_right("A") and any(is_multiple(call.raw("A"), model) for model in models)
 
 
 @mistake("regularized", precision_mistakes.REGULARIZED, "white")
@@ -91,5 +92,6 @@ MISTAKES = [
         lambda sigma, n: [sigma],
     ),
     epsilon_in_divisor,
+    wrong_numerics.cov_of_one_column,
     *precision_mistakes.LAST,
 ]

@@ -36,7 +36,7 @@ def raw(X: Array) -> list[Array]:
 
 def by_rows(X: Array) -> list[Array]:
     rows = X.mean(axis=1, keepdims=True)
-    across = [X - rows.T, X - X.mean(axis=0)[:, None]] if X.shape[0] == X.shape[1] else []
+    across = [X - rows.T] if X.shape[0] == X.shape[1] else []
     return [X - rows, *across]
 
 

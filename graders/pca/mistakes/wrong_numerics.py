@@ -11,12 +11,14 @@ Call = FailedCall[Components]
 
 
 GENERAL_EIG = (
-    "These come from a general eigensolver, which does not know that the matrix is symmetric. At "
-    "ties and zero variances its vectors turn complex or skewed. Look at np.linalg.eigh."
+    "You use a general eigensolver, which does not know that the matrix is symmetric. At "
+    "ties and zero variances its results become complex or skewed. NumPy has a solver for this."
 )
 
 
-@mistake("general-eig", GENERAL_EIG, "shapes", "orthonormal")
+@mistake(
+    "general-eig", GENERAL_EIG, "shapes", "orthonormal", shown_by=r"\beig(vals)?\b", is_rare=True
+)
 def general_eig(call: Call) -> bool:
     truth, components = call.given.truth, call.raw("components")
     if components.dtype.kind == "c":
@@ -70,8 +72,8 @@ def is_blurred(squares: Array, truth: Array, tolerance: float) -> bool:
 
 
 ONE_PASS = (
-    "Your answer falls apart far from the origin. Subtracting the squared mean from raw sums of "
-    "squares cancels nearly every digit; centre first, then multiply."
+    "Your answer falls apart far from the origin, as happens when large uncentred numbers are "
+    "multiplied and then cancel. Multiply only deviations from a mean that is close to the data."
 )
 
 
@@ -117,8 +119,23 @@ def drops_small_components(call: Call) -> bool:
     )
 
 
+@mistake(
+    "cov-of-one-column",
+    "For one column, np.cov returns a single number and not a 1 x 1 matrix. Make it a matrix, or "
+    "form the covariance yourself.",
+    "shapes",
+    shown_by=r"\b(cov|corrcoef)\(",
+    is_rare=True,
+)
+def cov_of_one_column(call: FailedCall[AboutCentredData]) -> bool | None:
+    if call.answer.crash is None:
+        return None
+    return call.given.X.shape[1] == 1 and "0-dimensional" in call.answer.crash.message
+
+
 ALL = [
     general_eig,
+    cov_of_one_column,
     negative_eigenvalue,
     drops_small_components,
     rounded_on_the_way,

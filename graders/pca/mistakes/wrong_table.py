@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from graders.authoring import FailedCall, mistake
-from graders.authoring.mistakes import agrees
+from graders.authoring.mistakes import agrees, is_multiple
 from graders.numerics.measures import Array
 from graders.numerics.truth import Spectrum, centred
 from graders.pca.mistakes import centring, directions
@@ -72,7 +72,21 @@ def projects_uncentered(call: Call) -> bool:
     return _projects(call, centring.raw(call.given.X))
 
 
+@mistake(
+    "projects-covariance",
+    "Your Z has a row for each feature: it is the covariance matrix that you project. Coordinates "
+    "belong to the samples, so project the centred table.",
+    "shapes",
+)
+def projects_covariance(call: Call) -> bool:
+    if "Z" not in call.given.results:
+        return False
+    Xc = call.given.truth.matrix
+    return is_multiple(call.raw("Z"), Xc.T @ Xc @ call["components"])
+
+
 ALL = [
+    projects_covariance,
     centring.mean_of_rows,
     wrong_axis,
     rows_as_variables,

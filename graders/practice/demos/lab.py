@@ -19,7 +19,7 @@ from graders.practice.workspace import Workspace
 from graders.reports.plain import one_line
 from graders.reports.record import Options
 from graders.runners.isolation import TRUSTING
-from graders.runners.protocol import Budget, Request
+from graders.runners.protocol import Budget, Request, packed
 from graders.runners.subprocess_runner import SubprocessRunner
 from graders.submission.finding import Submission, read_submission
 
@@ -59,7 +59,7 @@ class Lab(ExitStack):
             self._runners[id(code)] = self.enter_context(SubprocessRunner(TRUSTING, Options.memory))
             program = program_of(code.catalog.find(exercise), code, Job([]))
             self._runners[id(code)].load(program, Budget(SECONDS))
-        request = Request(function, arguments, results)
+        request = Request(function, packed(arguments), results)
         [answer] = self._runners[id(code)].call([request], Budget(SECONDS))
         arrays = [result for result in answer.results if isinstance(result, np.ndarray)]
         if answer.crash or len(arrays) != results:

@@ -1,0 +1,200 @@
+"""Puts the search together: which lines to show, and what may truly be said of each."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from graders.authoring import Mismatch
+from graders.authoring.checks import Check
+from graders.engine import faults
+from graders.engine.diagnosis import diagnose
+from graders.engine.locating import slips
+from graders.engine.locating.code import Code, Edit, Statement
+from graders.engine.locating.crashes import USUAL_IMPORTS, CrashSite
+from graders.engine.locating.search import OutOfBudgetError, Repair, Search
+from graders.engine.locating.sizes import sizes_of
+from graders.engine.run import ExerciseRun, ask, program_of, spare_time
+from graders.reports.record import Slip
+from graders.runners.protocol import Runner
+from graders.stubs import docstring_of
+
+MAX_REPAIRS = 3
+LOOP_STEPS = 5000
+
+
+@dataclass
+class Location:
+    slips: list[Slip] = field(default_factory=list)
+    others: list[str] | None = None
+    """The faults that are left once the repairs are made, if any were found."""
+    was_cut_short: bool = False
+
+
+def locate(run: ExerciseRun, runner: Runner, shown: Mismatch, pattern: str | None) -> Location:
+    """`shown` is the failure on screen, and `pattern` what its mistake looks like in code."""
+    crash = shown.call.answer.crash
+    if run.loaded.crash or (crash and crash.ending and crash.ending != "timeout"):
+        return Location(list(_where_it_raised(run, shown, None, None)))
+    runner.load(program_of(run.exercise, run.submission, run.job), spare_time(run.job))
+    if len(run.files) > len(run.loaded.imported):  # some files are imported only by a call
+        ask(runner, [call.case for call in run.ordinary], spare_time(run.job))
+    code = Code.of([run.submission.files[file] for file in run.files], run.submission.modules)
+    search, location = Search(runner), Location()
+    with suppress(OutOfBudgetError):
+        if crash and crash.ending:
+            return Location(list(_endless_loop(run, shown, code, search)))
+        location.slips += _where_it_raised(run, shown, code, search)
+        if run.job.locate and not run.interrupted:
+            _search(Repair(code, run), shown, pattern, search, location)
+    if not location.slips and not crash and run.job.locate:
+        location.slips += _without_a_repair(run, code, shown, pattern)
+    location.was_cut_short = search.was_cut_short
+    return location
+
+
+def _search(
+    start: Repair, shown: Mismatch, pattern: str | None, search: Search, location: Location
+) -> None:
+    """Repair the gravest fault, then the gravest that is left. `location` keeps up with it."""
+    run, current, given_up = start.run, start, set()
+    first_function, crash_slips = shown.call.given.function, location.slips
+    repaired: list[Slip] = []
+    for _ in range(MAX_REPAIRS):
+        left = [
+            it for it in faults.by_gravity(current.run) if it[1].call.given.function not in given_up
+        ]
+        if not left:
+            break
+        check, target = left[0]
+        function = target.call.given.function
+        found = _import(current, target, search) or (
+            _can_search(current.code, check, function) and search.repair(current, target)
+        )
+        if not found:
+            given_up.add(function)
+            continue
+        new_edits = found.code.edits[len(current.code.edits) :]
+        repaired += _slips_of(run, new_edits, found, function, is_first=current is start)
+        current = found
+        # What is said first must belong to the failure that is on screen.
+        lead = []
+        if first_function in given_up and not _touches(current.code, first_function):
+            lead = crash_slips or list(_without_a_repair(run, start.code, shown, pattern))
+        location.slips = _one_for_each_line([*lead, *repaired])
+        location.others = faults.others(
+            current.run, diagnose(current.run), first_function * bool(lead)
+        )
+    if crash_slips and location.slips is not crash_slips and location.slips[0].evidence == "repair":
+        first = location.slips[0]
+        first.sentence = f"{crash_slips[0].sentence} {first.sentence}".strip()
+
+
+def _can_search(code: Code, check: Check, function: str) -> bool:
+    """No small edit turns one method into another."""
+    return code.only_computes(function) and not (check.together and check.is_rule)
+
+
+def _touches(code: Code, function: str) -> bool:
+    return any(statement.is_edited for statement in code.needed_by(function))
+
+
+def _import(start: Repair, target: Mismatch, search: Search) -> Repair | None:
+    """A missing import belongs at the top of the file, and not where its name is first used."""
+    crash, function = target.call.answer.crash, target.call.given.function
+    missing = [name for name in USUAL_IMPORTS if crash and f"name '{name}' is not" in crash.message]
+    if not (crash and missing and crash.frames and start.code.only_computes(function)):
+        return None
+    own = [it for it in start.code.statements if it.key[0] == crash.frames[-1][0]]
+    imports = [it for it in own if isinstance(it.node, ast.Import | ast.ImportFrom)]
+    if not (harmless := imports or [it for it in own if isinstance(it.node, ast.FunctionDef)]):
+        return None
+    first = harmless[0]
+    text, mark = f"import {USUAL_IMPORTS[missing[0]]}\n", (0, 0)
+    return search.proved(start, Edit(0, "import", first, 0, 0, text, mark), target)
+
+
+def _slips_of(
+    run: ExerciseRun, edits: tuple[Edit, ...], repair: Repair, function: str, *, is_first: bool
+) -> Iterator[Slip]:
+    after = repair.run
+    if not after.broken:
+        outcome = "every check pass"
+    elif not after.wrong_calls(function):
+        outcome = f"{function} pass its checks"
+    elif repair.part:
+        outcome = f"{repair.part} right on ordinary input"
+    elif any(not run.is_right(call) for call in run.ordinary) and is_first:
+        outcome = f"{function} right on ordinary input"
+    else:
+        outcome = "this fault go away" if is_first else "a further fault go away"
+    is_one_line = len({(edit.statement.key, edit.line) for edit in edits}) == 1
+    if is_one_line:
+        alone = " alone" * (is_first and not after.broken)
+        opening = "A change" if is_first else "After that, a change"
+        slip = slips.of_edit(run, edits[0], f"{opening} to this line{alone} makes {outcome}.")
+        slip.edit = slips.of_edit(run, edits[-1], "").edit
+        yield slip
+        return
+    yield slips.of_edit(run, edits[0], "")
+    yield slips.of_edit(run, edits[1], f"Changes to these two lines make {outcome}.")
+
+
+def _one_for_each_line(found: list[Slip]) -> list[Slip]:
+    by_line: dict[object, Slip] = {}
+    for slip in found:
+        by_line.setdefault((slip.file, slip.cell, slip.line), slip)
+    return list(by_line.values())
+
+
+def _without_a_repair(
+    run: ExerciseRun, code: Code, shown: Mismatch, pattern: str | None
+) -> Iterator[Slip]:
+    function = shown.call.given.function
+    slip = slips.by_pattern(run, code, function, pattern) if pattern else None
+    is_about_a_result = not shown.call.answer.changed and shown.subject != "peak memory"
+    if slip := slip or (slips.where_made(run, code, shown) if is_about_a_result else None):
+        yield slip
+
+
+def _where_it_raised(
+    run: ExerciseRun, shown: Mismatch, code: Code | None, search: Search | None
+) -> Iterator[Slip]:
+    crash = shown.call.answer.crash
+    if not crash or not crash.frames or crash.frames[-1][0] not in run.submission.files:
+        return
+    file, line = crash.frames[-1]
+    source, statement = run.submission.files[file], code and code.holding(file, line)
+    if crash.error == "NotImplementedError" and source.is_untouched([shown.call.given.function]):
+        return
+    if not (code and search and statement):
+        yield slips.at_line(run, source, line, "crash", "")
+        return
+    site = CrashSite(crash, code, statement, _traces(run, shown, code, search))
+    node = site.node
+    if isinstance(node, ast.expr) and node.lineno == line:
+        yield slips.at_span(run, statement, statement.span(node), "crash", site.explain())
+    else:
+        yield slips.at_line(run, source, line, "crash", site.explain())
+
+
+def _traces(run: ExerciseRun, shown: Mismatch, code: Code, search: Search):  # type: ignore[no-untyped-def]
+    """Further calls that raise in the same place tell which size is N, and which D or k."""
+    frames = shown.call.answer.crash and shown.call.answer.crash.frames
+    alike = [it for it in run.probes if it.answer.crash and it.answer.crash.frames == frames]
+    docstring = docstring_of(run.exercise, shown.call.given.function)
+    calls = [shown.call, *(it for it in alike[:3] if type(it.given) is type(shown.call.given))]
+    return [(search.trace(code, call.case), sizes_of(call.given, docstring)) for call in calls]
+
+
+def _endless_loop(run: ExerciseRun, shown: Mismatch, code: Code, search: Search) -> Iterator[Slip]:
+    crash = search.briefly(shown.call.case, LOOP_STEPS).answer.crash
+    statement: Statement | None = (
+        code.holding(*crash.frames[-1]) if crash and crash.frames else None
+    )
+    if crash and statement and not crash.error:
+        line = crash.frames[-1][1]
+        loops = [it for it in statement.nodes if isinstance(it, ast.While)]
+        if around := [it for it in loops if it.lineno <= line <= (it.end_lineno or 0)]:
+            sentence = f"After {LOOP_STEPS:,} steps it was still in this loop. What ends it?"
+            yield slips.at_span(run, statement, statement.span(around[0].test), "trace", sentence)

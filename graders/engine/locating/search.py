@@ -1,0 +1,217 @@
+"""Tries edits until one repairs a function, or two do."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from graders.authoring import Call, Case, Mismatch
+from graders.authoring.mistakes import agrees
+from graders.engine.locating.code import Code, Edit
+from graders.engine.locating.edits import edits_of
+from graders.engine.locating.tracing import Instrumented, Trace
+from graders.engine.run import ExerciseRun
+from graders.numerics.measures import Array, norm
+from graders.runners.protocol import Budget, Runner
+from graders.worker.trials import Patch, Trial
+
+MAX_CANDIDATES = 7000
+MAX_SECONDS = 3.5
+"""A backstop for slow code. Otherwise only candidates are counted, so one seed gives one report."""
+BATCH = 48
+MAX_PROOFS = 8
+PARTIAL_COST = 1.2
+"""Added to the cost of an edit that leaves some rare input failing."""
+FIRST_EDITS = 5
+MAX_GAIN = 8
+SECOND_EDIT_COST = 2.45
+MIN_STEPS, ANY_STEPS = 4000, 10**7
+
+
+class OutOfBudgetError(Exception):
+    pass
+
+
+class Repair(NamedTuple):
+    code: Code
+    run: ExerciseRun
+    """Every input, answered by the edited code."""
+    part: str = ""
+    """The one result that has become right, if the others have not."""
+
+
+@dataclass
+class Search:
+    runner: Runner
+    candidates: int = 0
+    was_cut_short: bool = False
+    _deadline: float = field(default_factory=lambda: time.monotonic() + MAX_SECONDS)
+    _max_steps: int = MIN_STEPS
+
+    def trace(self, code: Code, case: Case) -> Trace:
+        instrumented = Instrumented(code.needed_by(case.given.function))
+        patches = (*code.patches, *instrumented.patches)
+        [call] = self._ask([(case, Trial(patches, ANY_STEPS))])
+        self._max_steps = max(self._max_steps, 4 * call.answer.steps)
+        return instrumented.trace(call.answer)
+
+    def repair(self, start: Repair, target: Mismatch) -> Repair | None:
+        """One edit or two that fix the failure; or else one that fixes a part of it."""
+        tried: list[tuple[Edit, Call[Any]]] = []
+        if found := self._by_one_edit(start, start.code, target, tried):
+            return found
+        promising = _promising(start.run, target.call, tried)
+        for edit in promising:
+            if found := self._by_one_edit(
+                start, start.code.after(edit), target, [], SECOND_EDIT_COST
+            ):
+                return found
+        for edit in (it for it in promising[:2] if it.cost <= SECOND_EDIT_COST):
+            found = self._proof(start, start.code.after(edit))
+            before, after = (
+                _right_results(it.run, target.call.given.function) for it in (start, found)
+            )
+            if before < after:
+                return found._replace(part=min(after - before))
+        return None
+
+    def proved(self, start: Repair, edit: Edit, target: Mismatch) -> Repair | None:
+        repair = self._proof(start, start.code.after(edit), every_function=True)
+        return repair if _fixes(start.run, repair.run, target) else None
+
+    def briefly(self, case: Case, max_steps: int) -> Call[Any]:
+        return self._ask([(case, Trial((), max_steps))])[0]
+
+    def _by_one_edit(
+        self,
+        start: Repair,
+        code: Code,
+        target: Mismatch,
+        tried: list[tuple[Edit, Call[Any]]],
+        max_cost: float = np.inf,
+    ) -> Repair | None:
+        run, case = start.run, target.call.case
+        edits = edits_of(code, case.given.function, self.trace(code, case))
+        ordinary = [it.case for it in run.ordinary if it.given.function == case.given.function]
+        # A large input is slow to answer, so a small one goes first.
+        first = ordinary[0] if case.request.measures_memory and ordinary else case
+        screens = [it for it in ordinary if it is not first]
+        hard_cases: list[Case] = []
+        best, best_cost, proofs = None, max_cost, 0
+        for edit, call in self._screened(code, edits, first):
+            if edit.cost >= best_cost or proofs == MAX_PROOFS:
+                break
+            tried.append((edit, call))
+            patches = code.patches_with(edit)
+            if not (run.is_right(call) and self._passes(run, patches, screens)):
+                continue
+            if best and not self._passes(run, patches, hard_cases):
+                continue  # it is no better than the cheaper one
+            proofs += 1
+            repair = self._proof(start, code.after(edit))
+            left = repair.run.wrong_calls(case.given.function)
+            hard_cases += [it.case for it in left[:2] if not it.case.request.measures_memory]
+            cost = edit.cost + PARTIAL_COST * bool(left)
+            if cost < best_cost + PARTIAL_COST * (not best) and _fixes(run, repair.run, target):
+                best, best_cost = repair, cost
+            if best and not left:
+                break
+        return best
+
+    def _screened(
+        self, code: Code, edits: list[Edit], case: Case
+    ) -> Iterator[tuple[Edit, Call[Any]]]:
+        while edits:
+            if self.candidates >= MAX_CANDIDATES:
+                return
+            batch = edits[:BATCH]
+            trials = [Trial(code.patches_with(it), self._max_steps, True) for it in batch]
+            calls = self._ask([(case, trial) for trial in trials])
+            # An edit that ends the process leaves those after it to be tried again.
+            ended = [
+                at for at, it in enumerate(calls) if it.answer.crash and it.answer.crash.ending
+            ]
+            done = ended[0] + 1 if ended else len(batch)
+            self.candidates, edits = self.candidates + done, edits[done:]
+            yield from zip(batch[:done], calls, strict=False)
+
+    def _passes(self, run: ExerciseRun, patches: tuple[Patch, ...], cases: list[Case]) -> bool:
+        trial = Trial(patches, 20 * self._max_steps)
+        return all(map(run.is_right, self._ask([(case, trial) for case in cases])))
+
+    def _proof(self, start: Repair, code: Code, *, every_function: bool = False) -> Repair:
+        """Have every input answered again, by each function that an edit can affect."""
+        run, trial = start.run, Trial(code.patches, 200 * self._max_steps)
+        affected = [
+            it for it in run.exercise.functions if any(s.is_edited for s in code.needed_by(it))
+        ]
+        cases = [it.case for it in run.calls if every_function or it.given.function in affected]
+        again = {call.case: call for call in self._ask([(case, trial) for case in cases])}
+        return Repair(code, replace(run, calls=[again.get(it.case, it) for it in run.calls]))
+
+    def _ask(self, trials: Sequence[tuple[Case, Trial]]) -> list[Call[Any]]:
+        if (left := self._deadline - time.monotonic()) <= 0:
+            self.was_cut_short = True
+            raise OutOfBudgetError
+        requests = [case.request._replace(trial=trial) for case, trial in trials]
+        answers = self.runner.call(requests, Budget(left))
+        return [Call(case, answer) for (case, _), answer in zip(trials, answers, strict=True)]
+
+
+def _fixes(before: ExerciseRun, after: ExerciseRun, target: Mismatch) -> bool:
+    function = target.call.given.function
+    was_wrong, is_wrong = ({it.case for it in run.wrong_calls(function)} for run in (before, after))
+    ordinary = {call.case for call in before.ordinary}
+    if not is_wrong or (was_wrong & ordinary and not is_wrong & ordinary):
+        return True
+    # A fault on rare input must be gone altogether, with nothing else made worse.
+    symptoms = {it.symptom for check in after.broken for it in after.failures(check)}
+    return is_wrong < was_wrong and target.symptom not in symptoms
+
+
+def _promising(
+    run: ExerciseRun, original: Call[Any], tried: list[tuple[Edit, Call[Any]]]
+) -> list[Edit]:
+    """The edits that get furthest, for their cost. Each gives another answer."""
+    start = _progress(run, original)
+    best: dict[object, tuple[float, Edit]] = {}
+    for edit, call in tried:
+        crash, results = call.answer.crash, call.answer.results
+        values = tuple(np.round(it, 9).tobytes() for it in results if not isinstance(it, str))
+        outcome = (edit.line, crash.frames) if crash else (values, bool(call.answer.changed))
+        if outcome not in best:
+            gain = _progress(run, call) - start
+            best[outcome] = edit.cost - min(gain, MAX_GAIN) / 4 if gain > 0 else np.inf, edit
+    ranked = sorted(best.values(), key=lambda it: it[0])[:FIRST_EDITS]
+    return [edit for cost, edit in ranked if cost < np.inf]
+
+
+def _right_results(run: ExerciseRun, function: str) -> set[str]:
+    calls = [call for call in run.ordinary if call.given.function == function]
+    return {
+        name
+        for name in calls[0].given.results
+        if all(
+            name not in it.unreadable and agrees(it.shaped(name), it.aligned(name)) for it in calls
+        )
+    }
+
+
+def _progress(run: ExerciseRun, call: Call[Any]) -> float:
+    """How near an answer is to being right. A crash is the better, the later it comes."""
+    if crash := call.answer.crash:
+        return crash.frames[0][1] / 1000 - 2 if crash.frames and crash.error else -9
+    checks = [it for it in run.required if it.reads(call.case) and not it.together]
+    passed = sum(check.mismatch([call]) is None for check in checks)
+    readable = [name for name in call.given.results if name not in call.unreadable]
+    return passed + sum(1 + _resembles(call.shaped(it), call.given.expected[it]) for it in readable)
+
+
+def _resembles(yours: Array, expected: Array) -> bool:
+    """Whether they differ only in order, sign, scale or a power."""
+    a, b = (np.sort(np.abs(it), axis=None) for it in (yours, expected))
+    with np.errstate(all="ignore"):
+        gaps = [norm(a**power / norm(a**power) - b / (norm(b) or 1)) for power in (1, 2, 0.5)]
+    return a.size > 1 and any(gap < 1e-8 for gap in gaps)

@@ -1,0 +1,89 @@
+"""Blanks out statements that only draw, so that a debugging plot never costs a point.
+
+Such a plot is slow, takes memory, and often fails on a table of one column.
+"""
+
+import ast
+from collections.abc import Iterator
+
+LIBRARIES = ("matplotlib", "pylab", "mpl_toolkits")
+
+
+def without_plots(text: str, module: list[ast.stmt]) -> str:
+    """Every other statement keeps its line and column."""
+    nodes = [node for statement in module for node in ast.walk(statement)]
+    imports = [node for node in nodes if _imports_plotting(node)]
+    aliases = {(it.asname or it.name).partition(".")[0] for node in imports for it in node.names}  # type: ignore[attr-defined]
+    functions: list[ast.stmt] = [
+        it for it in module if isinstance(it, ast.FunctionDef | ast.ClassDef)
+    ]
+    scopes: list[list[ast.stmt]] = [
+        *([function] for function in functions),
+        [it for it in module if it not in functions],
+    ]
+    blanked = [statement for scope in scopes for statement in _drawing(scope, aliases)]
+    gone = {node for statement in blanked for node in ast.walk(statement)}
+    still_used = {it.id for it in nodes if isinstance(it, ast.Name) and it not in gone}
+    if "*" not in aliases and aliases.isdisjoint(still_used):
+        blanked += [it for it in imports if isinstance(it, ast.stmt) and it not in gone]
+    lines = [bytearray(line.encode()) for line in text.split("\n")]
+    for statement in blanked:
+        _blank(lines, statement)
+    return b"\n".join(lines).decode()
+
+
+def _imports_plotting(node: ast.AST) -> bool:
+    if isinstance(node, ast.Import):
+        return all(alias.name.startswith(LIBRARIES) for alias in node.names)
+    return isinstance(node, ast.ImportFrom) and (node.module or "").startswith(LIBRARIES)
+
+
+def _drawing(scope: list[ast.stmt], aliases: set[str]) -> list[ast.stmt]:
+    """The statements that draw, unless any other needs what they make."""
+    drawn = set(aliases)
+    found: list[ast.stmt] = []
+    for statement in _in_order(scope):
+        targets = getattr(statement, "targets", ())
+        draws = _root(getattr(statement, "value", None)) in drawn or aliases & {
+            *map(_root, targets)
+        }
+        if isinstance(statement, ast.For) and _names(statement.iter) & (drawn - aliases):
+            drawn |= _names(statement.target)
+            if all(_root(getattr(it, "value", None)) in drawn for it in statement.body):
+                found.append(statement)
+        elif isinstance(statement, ast.Expr | ast.Assign) and draws:
+            found.append(statement)
+            drawn.update(*map(_names, targets))
+    gone = {node for statement in found for node in ast.walk(statement)}
+    left = [node for statement in scope for node in ast.walk(statement) if node not in gone]
+    if any(isinstance(node, ast.Name) and node.id in drawn - aliases for node in left):
+        return []
+    inner = {node for statement in found for node in getattr(statement, "body", ())}
+    return [statement for statement in found if statement not in inner]
+
+
+def _in_order(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
+    found = (node for it in statements for node in ast.walk(it) if isinstance(node, ast.stmt))
+    yield from sorted(found, key=lambda node: (node.lineno, node.col_offset))
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {it.id for it in ast.walk(node) if isinstance(it, ast.Name)}
+
+
+def _root(node: ast.AST | None) -> str | None:
+    """The name that a chain of calls, attributes and indices starts from."""
+    while isinstance(node, ast.Call | ast.Attribute | ast.Subscript):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else None
+
+
+def _blank(lines: list[bytearray], statement: ast.stmt) -> None:
+    """It becomes an empty tuple of the same extent."""
+    first, last = statement.lineno - 1, (statement.end_lineno or statement.lineno) - 1
+    for number in range(first, last + 1):
+        start = statement.col_offset if number == first else 0
+        end = statement.end_col_offset or 0 if number == last else len(lines[number])
+        lines[number][start:end] = b" " * (end - start)
+    lines[first][statement.col_offset] = ord("(")
+    lines[last][(statement.end_col_offset or 1) - 1] = ord(")")
