@@ -28,6 +28,11 @@ class FailedCall(Call[P], Generic[P]):
         self.probes = [probe for probe in probes if type(probe.given) is type(self.given)]
         self._failures = failures
 
+    def raw(self, name: str) -> Array:
+        """A single number is given as an array of one, so that evidence can take its length."""
+        value = super().raw(name)
+        return value if value.ndim or not self.given.expected[name].ndim else value.reshape(1)
+
     @property
     def failures(self) -> list[Call[Any]]:
         """Every call that broke the same claim."""

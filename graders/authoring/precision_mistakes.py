@@ -54,11 +54,16 @@ def rounded(call: FailedCall[Problem]) -> bool:
     "integer-truncation",
     "Fractions are being cut off. An array of integers stays one, whatever you store in it, "
     "and so does anything made like it.",
+    shown_by=r"(?<![a-z])int|_like|//|copy|\] *[-+*/]?=|dtype|array\(|trunc|floor|['\"]i",
 )
 def integer_truncation(call: FailedCall[Problem]) -> bool:
     for name in call.given.results:
         yours, expected = call[name], call.aligned(name)
-        if yours.any() and call.matches(name, np.trunc(expected), np.floor(expected)):
+        if (
+            yours.any()
+            and not (yours % 1).any()
+            and call.matches(name, np.trunc(expected), np.floor(expected))
+        ):
             return True
     if any(_matches_on(call, np.trunc, name) for name in call.given.results):
         return True

@@ -53,11 +53,11 @@ def diagnose(run: ExerciseRun) -> list[ConfirmedMistake]:
         if mistake.shown_by and not mistake.cap and not re.search(mistake.shown_by, code):
             continue
         for check in _explained_by(mistake, unexplained):
-            if mismatch := _confirm(mistake, _failures_by_clarity(run, check)):
+            is_apart = mistake.is_rare or check.kind in ("purity", "memory", "route")
+            # Amid a graver fault, a match on odd input is a coincidence.
+            count = 1 if is_grave and not (is_apart or mistake.cap) else None
+            if mismatch := _confirm(mistake, islice(_failures_by_clarity(run, check), count)):
                 is_probe = mismatch.call.case.role is Role.PROBE
-                is_apart = mistake.is_rare or check.kind in ("purity", "memory", "route")
-                if is_grave and not (is_probe or is_apart or mistake.cap):
-                    continue  # amid a graver fault, a match on odd input is a coincidence
                 confirmed.append(
                     ConfirmedMistake(mistake, check, mismatch, is_apart or not is_probe)
                 )

@@ -91,6 +91,7 @@ def _describe(run: ExerciseRun, check: Check, failure: Mismatch) -> Iterator[str
     if crash and crash.error == "NotImplementedError" and run.source.is_untouched([function]):
         yield f"{function} is not written yet."
     elif crash and crash.frames and (source := run.submission.files.get(crash.frames[-1][0])):
-        yield f"{function} raises {crash.error or 'an error'}{where} ({source.place(crash.frames[-1][1])})."
+        place = source.place(crash.frames[-1][1])
+        yield f"{function} raises {crash.error or 'an error'}{where} ({place})."
     else:
         yield f"{function} fails{where}: {message(failure)}"

@@ -45,7 +45,7 @@ def smallest(run: ExerciseRun, runner: Runner, check: Check, failure: Mismatch) 
     # Only a trait that every failure has can be what the fault needs.
     needed = [FORMS[it] for it in FORMS if all(it in other.call.case.traits for other in alike)]
     entries, table = count_entries(best.call.case), best.call.case.table
-    for n, d in SHAPES if entries > SMALLEST else ():
+    for n, d in SHAPES if entries > SMALLEST or (table and (table.X % 1).any()) else ():
         if n * d <= entries and (found := failures_on(_small_tables((n, d), needed, rng))):
             return _least([best, *found])
     return (table and entries > MAX_ENTRIES and _seeded(table, failures_on)) or best

@@ -44,6 +44,8 @@ class Seen(NamedTuple):
     shape: tuple[int, ...]
     holds: str
     """NumPy's letter for the kind of number, or else the name of the module or type."""
+    magnitudes: tuple[float, ...] = ()
+    """Of a variable's first entries, if they were asked for."""
 
     @property
     def ndim(self) -> int:
@@ -100,8 +102,8 @@ class _Reader:
         return array.reshape(item["shape"])
 
 
-def _seen(sort: Any, shape: Any, holds: Any) -> Seen:
-    return Seen(str(sort), tuple(map(int, shape)), str(holds)[:MAX_TEXT])
+def _seen(sort: Any, shape: Any, holds: Any, sizes: Any = ()) -> Seen:
+    return Seen(str(sort), tuple(map(int, shape)), str(holds)[:MAX_TEXT], tuple(map(float, sizes)))
 
 
 def _crash(item: dict[str, Any], *outer: tuple[str, int]) -> Crash:

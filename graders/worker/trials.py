@@ -11,6 +11,7 @@ import numpy as np
 from graders.worker.importer import LAZY_ANNOTATIONS, Importer, PlainError
 
 SEE = "__kata_see__"
+MAX_SEEN_NUMBERS = 150
 
 
 class Patch(NamedTuple):
@@ -25,14 +26,16 @@ class Trial(NamedTuple):
     patches: tuple[Patch, ...]
     max_steps: int
     """How many of the learner's lines a call may run, because edits make endless loops."""
-    is_strict: bool = False
-    """Whether to raise on making an infinity, from which LAPACK may never return."""
+    max_size: int | None = None
+    """Of an array. With it, an infinity raises too, because LAPACK may never return from one."""
+    sees_values: bool = False
 
 
 class Patcher:
     def __init__(self, importer: Importer):
         self.importer = importer
         self.steps = 0
+        self._sees_values = False
         self.seen: dict[int, list[Any]] = {}
         self._patches: tuple[Patch, ...] = ()
         self._originals: list[tuple[dict[str, Any], dict[str, Any]]] = []
@@ -61,27 +64,33 @@ class Patcher:
 
     @contextmanager
     def limited(self, trial: Trial) -> Iterator[None]:
+        self._sees_values = trial.sees_values
         files, earlier = self.importer.files, sys.gettrace()
 
-        def count(_frame: FrameType, _event: str, _argument: object) -> Callable[..., Any]:
+        def count(frame: FrameType, _event: str, _argument: object) -> Callable[..., Any]:
             self.steps += 1
             if self.steps > trial.max_steps:
                 raise PlainError("It ran for too long.")
+            for value in frame.f_locals.values() if trial.max_size else ():
+                if type(value) is np.ndarray and value.size > (trial.max_size or 0):
+                    raise PlainError("It made an array far larger than any of the learner's.")
             return count
 
         sys.settrace(lambda frame, *_: count if frame.f_code.co_filename in files else None)
         try:
-            with np.errstate(**dict.fromkeys(("divide", "over") * trial.is_strict, "raise")):  # type: ignore[arg-type]
+            with np.errstate(**dict.fromkeys(("divide", "over") * bool(trial.max_size), "raise")):  # type: ignore[arg-type]
                 yield
         except MemoryError:
             raise PlainError("It ran out of memory.") from None
         finally:
             sys.settrace(earlier)
 
-    def _see(self, node: int, value: Any) -> Any:
+    def _see(self, node: int, value: Any, is_variable: bool) -> Any:
         """Note the latest value of an expression. The order of `seen` is the order in time."""
         self.seen.pop(node, None)
         self.seen[node] = describe(value)
+        if is_variable and self._sees_values and self.seen[node][2] == "f":
+            self.seen[node].append(np.abs(value).ravel()[:MAX_SEEN_NUMBERS].tolist())
         return value
 
 

@@ -1,6 +1,7 @@
 """Edits of calls and attributes: another function, or other arguments."""
 
 import ast
+import builtins
 import math
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -19,7 +20,9 @@ FAMILIES = [
     "sort argsort",
     "dot outer matmul multiply inner",
     "add subtract multiply divide",
-    "sqrt square abs sign exp",
+    "sqrt square",
+    "abs sign",
+    "power matrix_power",
     "log log10 log2 exp",
     "linspace logspace geomspace arange",
     "zeros ones empty eye",
@@ -29,6 +32,7 @@ FAMILIES = [
     "flip fliplr flipud",
     "diag trace diagonal",
     "cov corrcoef",
+    "repeat tile",
     "hstack vstack column_stack stack concatenate array",
     "eig eigh",
     "eigvals eigvalsh",
@@ -40,10 +44,15 @@ FAMILIES = [
     "append extend",
     "size ndim shape",
 ]
+TWINS = dict.fromkeys(
+    [("asarray", "array"), ("argmin", "argmax"), ("argmax", "argmin"), ("sort", "argsort")], 0.8
+)
 REDUCTIONS = "mean sum std var max min average median norm cumsum argmax argmin ptp"
 OPTIONS = {
     **dict.fromkeys(REDUCTIONS.split(), ("axis=0", "axis=1", "keepdims=True")),
-    **dict.fromkeys(("flip", "sort", "stack", "concatenate", "take"), ("axis=0", "axis=1")),
+    **dict.fromkeys(
+        ("flip", "sort", "stack", "concatenate", "take", "repeat"), ("axis=0", "axis=1")
+    ),
     **dict.fromkeys(("zeros_like", "empty_like", "array", "asarray", "zeros"), ("dtype=float",)),
     **dict.fromkeys(("linspace", "logspace", "geomspace"), ("endpoint=True",)),
     "svd": ("full_matrices=False", "compute_uv=False"),
@@ -53,6 +62,7 @@ OPTIONS = {
     "enumerate": ("start=1",),
 }
 KEYWORDS = "axis keepdims ddof rowvar full_matrices compute_uv dtype size num ord reverse side mode"
+RESULT_FIELDS = ("eigenvalues", "eigenvectors", "U", "S", "Vh", "Q", "R")
 OWNERS = {"numpy": np, "numpy.linalg": np.linalg, "math": math, "array": np.ndarray}
 
 
@@ -63,7 +73,7 @@ def of_attribute(scope: Scope, node: ast.Attribute) -> Iterator[Edit]:
     def renamed(other: str, cost: float) -> Edit:
         return scope.splice((end - len(name), end), other, cost, "function")
 
-    yield from (renamed(other, 1.3) for other in _relatives(name))
+    yield from (renamed(other, TWINS.get((name, other), 1.3)) for other in _relatives(name))
     if owner.holds in ("numpy", "numpy.linalg", "math"):
         for module in (np_name, f"{np_name}.linalg"):
             yield scope.replace(node, f"{module}.{name}", 0.8, "function")
@@ -80,6 +90,9 @@ def of_attribute(scope: Scope, node: ast.Attribute) -> Iterator[Edit]:
     if name in ("size", "shape"):
         for text in ("len({})", "{}.shape[0]", "{}.shape[1]"):
             yield scope.replace(node, text.format(scope.atom(node.value)), 1.2, "size")
+    if owner.sort in ("tuple", "other"):
+        own = scope.statement.attributes - set(dir(np)) - set(dir(np.ndarray))
+        yield from (renamed(it, 1.2) for it in sorted({*own, *RESULT_FIELDS}))
     if owner.holds == "numpy.random":
         for generator in _generators(scope, node):
             yield scope.replace(node.value, generator, 0.8, "random")
@@ -109,6 +122,7 @@ def of_call(scope: Scope, node: ast.Call) -> Iterator[Edit]:
 
     used = {keyword.arg for keyword in node.keywords}
     options = [*OPTIONS.get(name, ()), *["ddof=1"] * (name in ("std", "var"))]
+    options += [f"{it}={value}" for it in _flags(scope, name) for value in (True, False)]
     for option in (it for it in options if it.partition("=")[0] not in used):
         yield called([*given, *named, option], 0.9, "axis" if "axis" in option else "option")
     if "keepdims=True" in options and not named:
@@ -118,6 +132,19 @@ def of_call(scope: Scope, node: ast.Call) -> Iterator[Edit]:
         others = named[:at] + named[at + 1 :]
         yield called([*given, *others], 1.1, "option", keyword)
         yield called([*given, scope.text(keyword.value), *others], 1.6, "option", keyword)
+        if node not in scope.trace.seen:
+            whole = f"{function}({', '.join([*given, *others])})"
+            yield scope.replace(node, f"{whole}[::-1]", 1.2, "option", keyword)
+            for inner in (
+                it for it in node.args if isinstance(it, ast.Call)
+            ):  # it was meant for this
+                moved = [
+                    f"{it[:-1]}, {named[at]})".replace("(, ", "(")
+                    if it == scope.text(inner)
+                    else it
+                    for it in given
+                ]
+                yield called([*moved, *others], 1, "brackets", keyword)
         for word in KEYWORDS.split() if node not in scope.trace.seen else ():
             yield called(
                 [*given, *others, f"{word}={scope.text(keyword.value)}"], 0.9, "option", keyword
@@ -128,21 +155,35 @@ def of_call(scope: Scope, node: ast.Call) -> Iterator[Edit]:
     yield from _other_forms(scope, node, name, given)
     if isinstance(node.func, ast.Name):
         arguments = ", ".join([*given, *named])
-        for other in [name, *_relatives(name)] if hasattr(np, name) else ():
+        for other in (
+            [name, *_relatives(name)] if hasattr(np, name) and hasattr(builtins, name) else ()
+        ):
             yield scope.replace(node, f"{np_name}.{other}({arguments})", 1.1, "function", node.func)
+        if node.func not in scope.trace.seen:
+            for module in (np_name, f"{np_name}.linalg"):
+                yield scope.replace(node.func, f"{module}.{name}", 0.8, "import")
+        elif scope.seen(node.func).sort != "function" and len(given) == 1:
+            yield scope.replace(node, f"{name} * ({given[0]})", 0.8, "call")
         own = [it.node.name for it in scope.neighbours if isinstance(it.node, ast.FunctionDef)]
         for other in [*own, *{"min": ["max"], "max": ["min"], "int": ["float"]}.get(name, ())]:
             yield scope.replace(node.func, other, 1.2, "function")
 
 
+def _flags(scope: Scope, name: str) -> list[str]:
+    """The optional arguments of a function of the learner's."""
+    nodes = (it.node for it in scope.neighbours)
+    found = [it.args for it in nodes if isinstance(it, ast.FunctionDef) and it.name == name]
+    return [it.arg for args in found for it in args.args[len(args.args) - len(args.defaults) :]]
+
+
 def _arguments(scope: Scope, node: ast.Call, name: str) -> Iterator[tuple[list[str], float, str]]:
     given = [scope.text(it) for it in node.args]
     for at in range(len(given)):
-        yield given[:at] + given[at + 1 :], 1.7, "arguments"
+        yield given[:at] + given[at + 1 :], 2.1, "arguments"
         for later in range(at + 1, len(given)):
             swapped = given[:]
             swapped[at], swapped[later] = given[later], given[at]
-            yield swapped, 1.1, "order"
+            yield swapped, 1, "order"
     if given:
         together = f"({', '.join(given)})" if len(given) > 1 else given[0]
         yield [together], 0.9, "arguments"
@@ -151,6 +192,8 @@ def _arguments(scope: Scope, node: ast.Call, name: str) -> Iterator[tuple[list[s
         yield [f"*{given[0]}", *given[1:]], 1.6, "arguments"
         yield [f"({given[0]}, {given[0]})", *given[1:]], 1.5, "size"
         yield [f"(1, {given[0]})", *given[1:]], 1.5, "size"
+    if len(given) > 1 and isinstance(node.args[0], ast.Call):  # a bracket is closed too early
+        yield [f"{given[0][:-1]}, {', '.join(given[1:])})"], 0.9, "brackets"
     if node not in scope.trace.seen or name.endswith(("space", "range", "eye", "clip")):
         for extra in [*scope.variables(node), "0", "None"]:
             yield [*given, extra], 1.4 - 0.5 * (extra in scope.unused), "arguments"
@@ -175,6 +218,12 @@ def _other_forms(scope: Scope, node: ast.Call, name: str, given: list[str]) -> I
                 node, f"{scope.atom(node.args[0])} @ {scope.atom(owner)}", 1.3, "order"
             )
             yield scope.replace(node, f"{np_name}.outer({arguments})", 1.6, "product")
+    if name.endswith(("range", "space")) and len(given) > 1:  # both ends are one off
+        for step in ("- 1", "+ 1"):
+            moved = [f"{scope.atom(it)} {step}" for it in node.args[:2]]
+            yield scope.replace(
+                node, f"{scope.text(function)}({', '.join([*moved, *given[2:]])})", 1.7, "count"
+            )
     if name in ("rand", "randn", "default_rng", "RandomState") or (
         owner and "random" in scope.text(owner)
     ):
@@ -186,7 +235,7 @@ def _other_forms(scope: Scope, node: ast.Call, name: str, given: list[str]) -> I
     if not node.args:
         return
     first = node.args[0]
-    yield scope.replace(node, scope.text(first), 1.6, "extra", function)
+    yield scope.replace(node, scope.text(first), 1.6 + 0.4 * (len(given) > 1), "extra", function)
     if name == "len":
         for text in ("{}.shape[1]", "{}.size"):
             yield scope.replace(node, text.format(scope.atom(first)), 1.3, "size")

@@ -119,11 +119,12 @@ class CrashSite:
                 return f"{text} is None, not an array.{where}"
             is_own = any(self.text(value.func) in it.binds for it in self.code.statements)
             why = "it ends without a return" if is_own else "it gives nothing back"
-            return f"{text} is None, not an array. That comes from {self.text(value.func)}: {why}.{where}"
+            cause = f"That comes from {self.text(value.func)}: {why}."
+            return f"{text} is None, not an array. {cause}{where}"
         if seen.sort == "function" and getattr(node, "func", None) is not operand:
-            return f"{text} is a method or function that has not been called, so it is no array or number yet.{where}"
+            return f"{text} is a method or function that has not been called.{where}"
         if getattr(node, "func", None) is operand and seen.sort != "function":
-            return f"{text} is {self._describe(operand)}, not a function, so it cannot be called.{where}"
+            return f"{text} is {self._describe(operand)}, so it cannot be called.{where}"
         is_unpacked = isinstance(node, ast.Tuple)
         if seen.sort == "tuple" and not isinstance(operand, ast.Tuple) and not is_unpacked:
             is_a_shape = "shape" in ast.dump(getattr(made, "value", operand))
@@ -164,7 +165,7 @@ class CrashSite:
         if "broadcast" not in message:
             return ""
         if isinstance(operator, ast.Mult) and len(shapes) == 2 and min(map(len, shapes)) == 2:
-            return "* multiplies entry by entry, so the shapes must match. It is not the matrix product."
+            return "* multiplies entry by entry. It is not the matrix product."
         return (
             "Shapes are matched from the right, and each pair of sizes must be equal or hold a 1."
         )

@@ -2,36 +2,81 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
+from typing import Any
 
+from graders.authoring import Call
 from graders.engine.locating import call_edits, operator_edits, wrapping_edits
 from graders.engine.locating.code import Code, Edit, is_stored
 from graders.engine.locating.operator_edits import CONFUSED, SYMBOLS
 from graders.engine.locating.scope import Scope
+from graders.engine.locating.slicing import Slicer, own_expressions, wrong_results
 from graders.engine.locating.tracing import Trace
 
 MAX_NODES = 3000
+CHEAP = 1.65
+FOR_ONE_OF_SEVERAL = 0.6
+MAX_COST = 3.15
+Sources = Iterator[tuple[ast.AST, Iterator[Edit]]]
+"""Pieces of code, each with its edits."""
 SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Return, ast.Break, ast.Raise)
 
 
-def edits_of(code: Code, function: str, trace: Trace) -> list[Edit]:
-    edits: list[Edit] = []
-    for statement in code.needed_by(function):
-        if len(statement.nodes) > MAX_NODES:
-            continue
-        scope = Scope(code, statement, trace)
-        if isinstance(statement.node, ast.FunctionDef | ast.ClassDef):
-            edits += _of_function(scope)
-        elif _is_a_setting(code, scope):
-            constants = [it for it in statement.nodes if isinstance(it, ast.Constant)]
-            edits += [edit for it in constants for edit in operator_edits.of_constant(scope, it)]
-    edits = [
-        it for it in edits if it.statement.text[it.start : it.end] not in (it.text, it.text[1:-1])
-    ]
-    # Of two edits that give the same text, the cheaper is kept.
-    edits.sort(key=lambda edit: (edit.cost, edit.line), reverse=True)
-    distinct = {(edit.statement, edit.start, edit.end, edit.text): edit for edit in edits}
-    return sorted(distinct.values(), key=lambda edit: (edit.cost, edit.line))
+def edits_of(code: Code, call: Call[Any], trace: Trace) -> Iterator[Edit]:
+    """The dear ones are many, and are not even made unless the cheap ones fail."""
+    behind = _behind_wrong_results(code, call)
+    statements = [it for it in code.needed_by(call.given.function) if len(it.nodes) <= MAX_NODES]
+    scopes = [Scope(code, statement, trace, call.answer) for statement in statements]
+    waiting: list[Edit] = []
+    for limit, source in ((CHEAP, _of_any_code), (MAX_COST, _missing_steps)):
+        for scope in scopes:
+            for node, edits in source(code, scope):
+                # One edit can fix several results only from a place that they all depend on.
+                affects = [node in nodes for nodes in behind]
+                if all(affects) or (limit == CHEAP and (any(affects) or scope.may_reroute(node))):
+                    extra = FOR_ONE_OF_SEVERAL * (any(affects) and not all(affects))
+                    waiting += (
+                        [it._replace(cost=it.cost + extra) for it in edits] if extra else edits
+                    )
+        waiting.sort(key=lambda edit: (edit.cost, edit.line))
+        yield from _distinct([edit for edit in waiting if edit.cost < limit])
+        waiting = [edit for edit in waiting if edit.cost >= limit]
+
+
+def _distinct(edits: list[Edit]) -> Iterator[Edit]:
+    made = set()
+    for edit in edits:
+        key = edit.statement, edit.start, edit.end, edit.text
+        old = edit.statement.text[edit.start : edit.end]
+        if key not in made and edit.text not in (old, f"({old})"):
+            made.add(key)
+            yield edit
+
+
+def _behind_wrong_results(code: Code, call: Call[Any]) -> list[set[ast.AST]]:
+    slicer = Slicer(code, call.given.function)
+    if call.answer.crash or call.answer.changed or len(call.given.results) == 1:
+        return []
+    return slicer.of_results(wrong_results(call), call.given.results)
+
+
+def _of_any_code(code: Code, scope: Scope) -> Sources:
+    root = scope.statement.node
+    if isinstance(root, ast.FunctionDef | ast.ClassDef):
+        for line in _reached(scope):
+            yield line, _of_statement(scope, line)
+            yield from ((node, _of_expression(scope, node)) for node in own_expressions(line))
+        functions = [it for it in scope.statement.nodes if isinstance(it, ast.FunctionDef)]
+        yield from ((it.body[-1], _returns(scope, it)) for it in functions)
+        yield from ((block[-1], _moves(scope, block)) for block in _blocks(root))
+    elif _is_a_setting(code, scope):
+        constants = [it for it in scope.statement.nodes if isinstance(it, ast.Constant)]
+        yield from ((it, operator_edits.of_constant(scope, it)) for it in constants)
+
+
+def _missing_steps(_code: Code, scope: Scope) -> Sources:
+    for node in (it for line in _reached(scope) for it in own_expressions(line)):
+        yield node, wrapping_edits.with_variables(scope, node)
 
 
 def _is_a_setting(code: Code, scope: Scope) -> bool:
@@ -46,37 +91,20 @@ def _is_a_setting(code: Code, scope: Scope) -> bool:
     )
 
 
-def _of_function(scope: Scope) -> Iterator[Edit]:
+def _reached(scope: Scope) -> Iterator[ast.stmt]:
     """Only what ran can be at fault."""
-    reached = {scope.line_of(node) for node in scope.statement.nodes if node in scope.trace.seen}
+    ran = {scope.line_of(node) for node in scope.statement.nodes if node in scope.trace.seen}
     for block in _blocks(scope.statement.node):
-        last_reached = max((at for at, it in enumerate(block) if it in reached), default=-1)
-        for line in block[: last_reached + 2]:  # the next may have raised before it saw a value
+        last = max((at for at, line in enumerate(block) if line in ran), default=-1)
+        for line in block[: last + 2]:  # the next may have raised before it saw a value
             if not (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)):
-                yield from _of_statement(scope, line)
-                for node in _expressions(line):
-                    yield from _of_expression(scope, node)
-        yield from _moves(scope, block)
+                yield line
 
 
 def _blocks(root: ast.AST) -> Iterator[list[ast.stmt]]:
     for node in ast.walk(root):
         if isinstance(node, ast.stmt):
             yield from filter(None, (getattr(node, part, None) for part in ("body", "orelse")))
-
-
-def _expressions(node: ast.AST) -> Iterator[ast.expr]:
-    """Those of this statement itself, and not of the ones inside it."""
-    for name, value in ast.iter_fields(node):
-        for child in value if isinstance(value, list) else [value]:
-            is_skipped = name in ("returns", "annotation", "decorator_list")
-            if (
-                isinstance(child, ast.AST)
-                and not isinstance(child, ast.stmt | ast.JoinedStr)
-                and not is_skipped
-            ):
-                yield from [child] if isinstance(child, ast.expr) else ()
-                yield from _expressions(child)
 
 
 def _of_expression(scope: Scope, node: ast.expr) -> Iterator[Edit]:
@@ -171,7 +199,12 @@ def _of_statement(scope: Scope, line: ast.stmt) -> Iterator[Edit]:
                 yield scope.replace(line, f"{name} = {scope.text(value)}", 0.8, "unused")
         case ast.AugAssign(target, operator, value) if symbol := SYMBOLS.get(type(operator)):
             left, right = scope.text(target), scope.atom(value)
-            yield scope.replace(line, f"{left} = {left} {symbol} {right}", 0.9, "copy")
+            yield scope.replace(
+                line,
+                f"{left} = {left} {symbol} {right}",
+                1 if scope.is_about_copying else 2,
+                "copy",
+            )
             yield scope.replace(line, f"{left} = {right}", 1.3, "update")
             for other, cost in CONFUSED.get(symbol, {}).items():
                 yield scope.replace(line, f"{left} = {left} {other} {right}", cost, "operator")
@@ -182,7 +215,15 @@ def _of_statement(scope: Scope, line: ast.stmt) -> Iterator[Edit]:
                     yield scope.replace(
                         line, f"{left} = {left} {symbol} {scope.atom(value)}", cost, "update"
                     )
-            yield scope.replace(line, scope.text(value), 1.5, "unused")
+            yield scope.replace(
+                line, scope.text(value), 1 if scope.seen(value).sort == "none" else 2.3, "unused"
+            )
+            if scope.is_about_copying and isinstance(
+                value, ast.Name | ast.Subscript | ast.Attribute
+            ):
+                yield scope.replace(
+                    value, f"{scope.np}.array({scope.text(value)}, float)", 0.8, "copy"
+                )
             if left in scope.unused:
                 yield scope.replace(line, f"return {scope.text(value)}", 1, "return")
         case ast.Return(value) if value and not isinstance(value, ast.Tuple):
@@ -190,8 +231,27 @@ def _of_statement(scope: Scope, line: ast.stmt) -> Iterator[Edit]:
                 cost = 1 if name in scope.unused else 1.8
                 for text in (f"{scope.text(value)}, {name}", f"{name}, {scope.text(value)}"):
                     yield scope.replace(value, text, cost, "results")
+        case ast.For(iter=ast.Name() as rest) if scope.seen(rest).sort == "other":
+            for name in scope.variables(line):  # what was taken from an iterator is not put back
+                text = f"(x for part in ([{name}], {rest.id}) for x in part)"
+                yield scope.replace(rest, text, 1.5, "missing")
+        case ast.For(iter=counted) if scope.seen(counted).sort in ("int", "array", "list"):
+            for text in ("range({})", "range(len({}))", "enumerate({})"):
+                yield scope.replace(counted, text.format(scope.text(counted)), 0.9, "loop")
         case ast.If(test):
             yield scope.replace(test, f"not {scope.atom(test)}", 1.8, "test")
+
+
+def _returns(scope: Scope, function: ast.FunctionDef) -> Iterator[Edit]:
+    if any(isinstance(node, ast.Return) for node in ast.walk(function)):
+        return
+    own = [it.id for it in ast.walk(function) if isinstance(it, ast.Name) and is_stored(it)]
+    names = list(dict.fromkeys([*own, *(it.arg for it in function.args.args)]))
+    last = [it for it in ast.walk(function.body[-1]) if isinstance(it, ast.stmt)][-1]
+    end, indent = scope.statement.span(function)[1], " " * function.body[0].col_offset
+    for values in [*([it] for it in names), *permutations(names[:7], 2)]:
+        text = f"\n{indent}return {', '.join(values)}"
+        yield scope.splice((end, end), text, 0.6 + 0.3 * len(values), "return", last)
 
 
 def _moves(scope: Scope, block: list[ast.stmt]) -> Iterator[Edit]:
@@ -207,6 +267,16 @@ def _moves(scope: Scope, block: list[ast.stmt]) -> Iterator[Edit]:
         if isinstance(first, ast.For | ast.While | ast.If) and isinstance(second, SIMPLE):
             deeper = " " * (first.body[-1].col_offset - second.col_offset)
             yield scope.splice((second_start, second_start), deeper, 1.2, "indent", second)
+    for setup, loop in combinations(block, 2):  # it belongs at the start of each round
+        if (
+            isinstance(setup, ast.Assign)
+            and isinstance(loop, ast.For)
+            and loop.body[0].lineno > loop.lineno
+        ):
+            (start, after), (inside, _) = span(setup), span(loop.body[0])
+            indent = " " * loop.body[0].col_offset
+            text = f"{whole[after:inside].lstrip()}{scope.text(setup)}\n{indent}"
+            yield scope.splice((start, inside), text, 1.5, "indent", setup)
     last, owner = block[-1], scope.parents[block[-1]]
     if isinstance(owner, ast.For | ast.While | ast.If) and last.lineno > owner.lineno:
         start, end = span(last)

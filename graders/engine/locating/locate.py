@@ -12,14 +12,17 @@ from graders.engine.diagnosis import diagnose
 from graders.engine.locating import slips
 from graders.engine.locating.code import Code, Edit, Statement
 from graders.engine.locating.crashes import USUAL_IMPORTS, CrashSite
+from graders.engine.locating.first_wrong_value import first_wrong_value
 from graders.engine.locating.search import OutOfBudgetError, Repair, Search
 from graders.engine.locating.sizes import sizes_of
+from graders.engine.locating.slicing import Slicer, wrong_results
+from graders.engine.locating.tracing import Trace
 from graders.engine.run import ExerciseRun, ask, program_of, spare_time
 from graders.reports.record import Slip
 from graders.runners.protocol import Runner
 from graders.stubs import docstring_of
 
-MAX_REPAIRS = 3
+MAX_REPAIRS = 4
 LOOP_STEPS = 5000
 
 
@@ -41,53 +44,60 @@ def locate(run: ExerciseRun, runner: Runner, shown: Mismatch, pattern: str | Non
         ask(runner, [call.case for call in run.ordinary], spare_time(run.job))
     code = Code.of([run.submission.files[file] for file in run.files], run.submission.modules)
     search, location = Search(runner), Location()
-    with suppress(OutOfBudgetError):
-        if crash and crash.ending:
-            return Location(list(_endless_loop(run, shown, code, search)))
-        location.slips += _where_it_raised(run, shown, code, search)
-        if run.job.locate and not run.interrupted:
-            _search(Repair(code, run), shown, pattern, search, location)
-    if not location.slips and not crash and run.job.locate:
-        location.slips += _without_a_repair(run, code, shown, pattern)
+    if crash and crash.ending:
+        return Location(list(_endless_loop(run, shown, code, search)))
+    raised = list(_where_it_raised(run, shown, code, search))
+    if not run.job.locate or run.interrupted:
+        return Location(raised)
+    first, start = shown.call.given.function, Repair(code, run)
+    repaired, current = _repairs(start, search)
+    if _touches(current.code, first) or (repaired and not current.run.wrong_calls(first)):
+        lead, explained = [], ""
+        if raised:
+            repaired[0].sentence = f"{raised[0].sentence} {repaired[0].sentence}".strip()
+    else:
+        lead, explained = raised or list(_without_a_repair(start, search, shown, pattern)), first
+    location.slips = _one_for_each_line([*lead, *repaired, *_crashes_left(current, explained)])
+    if repaired:
+        location.others = faults.others(current.run, diagnose(current.run), explained)
     location.was_cut_short = search.was_cut_short
     return location
 
 
-def _search(
-    start: Repair, shown: Mismatch, pattern: str | None, search: Search, location: Location
-) -> None:
-    """Repair the gravest fault, then the gravest that is left. `location` keeps up with it."""
-    run, current, given_up = start.run, start, set()
-    first_function, crash_slips = shown.call.given.function, location.slips
+def _repairs(start: Repair, search: Search) -> tuple[list[Slip], Repair]:
+    """Repair the gravest fault, then the gravest that is left."""
+    current, given_up = start, set[str]()
     repaired: list[Slip] = []
-    for _ in range(MAX_REPAIRS):
-        left = [
-            it for it in faults.by_gravity(current.run) if it[1].call.given.function not in given_up
-        ]
-        if not left:
-            break
-        check, target = left[0]
-        function = target.call.given.function
-        found = _import(current, target, search) or (
-            _can_search(current.code, check, function) and search.repair(current, target)
-        )
-        if not found:
-            given_up.add(function)
-            continue
-        new_edits = found.code.edits[len(current.code.edits) :]
-        repaired += _slips_of(run, new_edits, found, function, is_first=current is start)
-        current = found
-        # What is said first must belong to the failure that is on screen.
-        lead = []
-        if first_function in given_up and not _touches(current.code, first_function):
-            lead = crash_slips or list(_without_a_repair(run, start.code, shown, pattern))
-        location.slips = _one_for_each_line([*lead, *repaired])
-        location.others = faults.others(
-            current.run, diagnose(current.run), first_function * bool(lead)
-        )
-    if crash_slips and location.slips is not crash_slips and location.slips[0].evidence == "repair":
-        first = location.slips[0]
-        first.sentence = f"{crash_slips[0].sentence} {first.sentence}".strip()
+    with suppress(OutOfBudgetError):
+        for _ in range(MAX_REPAIRS):
+            left = [
+                it
+                for it in faults.by_gravity(current.run)
+                if it[1].call.given.function not in given_up
+            ]
+            if not left:
+                break
+            check, target = left[0]
+            function = target.call.given.function
+            found = _import(current, target, search)
+            if not found and _can_search(current.code, check, function):
+                found = search.repair(current, target)
+            if not found or found.part:
+                given_up.add(function)
+            if found:
+                given_up -= {it for it in given_up - {function} if _touches(found.code, it)}
+                edits = found.code.edits[len(current.code.edits) :]
+                repaired += _slips_of(start.run, edits, found, function, is_first=current is start)
+                current = found
+    return repaired, current
+
+
+def _crashes_left(current: Repair, explained: str) -> Iterator[Slip]:
+    """On ordinary input, in a function that no edit has touched."""
+    for call in current.run.ordinary:
+        function = call.given.function
+        if call.answer.crash and function != explained and not _touches(current.code, function):
+            yield from _where_it_raised(current.run, Mismatch(call, "", ""), None, None)
 
 
 def _can_search(code: Code, check: Check, function: str) -> bool:
@@ -148,13 +158,24 @@ def _one_for_each_line(found: list[Slip]) -> list[Slip]:
 
 
 def _without_a_repair(
-    run: ExerciseRun, code: Code, shown: Mismatch, pattern: str | None
+    start: Repair, search: Search, shown: Mismatch, pattern: str | None
 ) -> Iterator[Slip]:
-    function = shown.call.given.function
-    slip = slips.by_pattern(run, code, function, pattern) if pattern else None
-    is_about_a_result = not shown.call.answer.changed and shown.subject != "peak memory"
-    if slip := slip or (slips.where_made(run, code, shown) if is_about_a_result else None):
+    run, code, function = start.run, start.code, shown.call.given.function
+    slicer = Slicer(code, function)
+    if shown.call.answer.crash:
+        return
+    if pattern and (slip := slips.by_pattern(run, code, function, pattern)):
         yield slip
+    elif slicer.function and "returned None" in shown.complaint:
+        yield slips.where_it_ends(run, slicer.function)
+    elif slicer.function:
+        failing = [it for it in run.ordinary if it.given.function == function and wrong_results(it)]
+        for call in (it for it in failing[:1] if not run.is_right(it)):
+            if place := first_wrong_value(slicer, *search.trace(code, call.case, sees_values=True)):
+                sentence = "We cannot match this value with a right one, so start here."
+                yield slips.at_span(
+                    run, place.statement, place.statement.span(place.node), "trace", sentence
+                )
 
 
 def _where_it_raised(
@@ -178,13 +199,15 @@ def _where_it_raised(
         yield slips.at_line(run, source, line, "crash", site.explain())
 
 
-def _traces(run: ExerciseRun, shown: Mismatch, code: Code, search: Search):  # type: ignore[no-untyped-def]
+def _traces(
+    run: ExerciseRun, shown: Mismatch, code: Code, search: Search
+) -> list[tuple[Trace, dict[str, int]]]:
     """Further calls that raise in the same place tell which size is N, and which D or k."""
     frames = shown.call.answer.crash and shown.call.answer.crash.frames
     alike = [it for it in run.probes if it.answer.crash and it.answer.crash.frames == frames]
     docstring = docstring_of(run.exercise, shown.call.given.function)
     calls = [shown.call, *(it for it in alike[:3] if type(it.given) is type(shown.call.given))]
-    return [(search.trace(code, call.case), sizes_of(call.given, docstring)) for call in calls]
+    return [(search.trace(code, call.case)[1], sizes_of(call.given, docstring)) for call in calls]
 
 
 def _endless_loop(run: ExerciseRun, shown: Mismatch, code: Code, search: Search) -> Iterator[Slip]:

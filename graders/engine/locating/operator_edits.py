@@ -1,6 +1,7 @@
 """Edits of operators, constants, names and indices. A lower cost stands for a commoner slip."""
 
 import ast
+import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
@@ -74,7 +75,7 @@ def of_operator(scope: Scope, node: ast.BinOp | ast.Compare | ast.BoolOp) -> Ite
         yield in_place
         yield scope.replace(node, f"{a} {other} {b}", cost + 0.3, kind)._replace(mark=in_place.mark)
     if not isinstance(node, ast.Compare):
-        yield scope.replace(node, a, 1.9, "extra", right)
+        yield scope.replace(node, a, 2, "extra", right)
         yield scope.replace(node, b, 2.1, "extra", left)
     if isinstance(node, ast.BinOp):
         yield from _of_arithmetic(scope, node, symbol, a, b)
@@ -82,12 +83,19 @@ def of_operator(scope: Scope, node: ast.BinOp | ast.Compare | ast.BoolOp) -> Ite
 
 def _of_arithmetic(scope: Scope, node: ast.BinOp, symbol: str, a: str, b: str) -> Iterator[Edit]:
     left, right, np = node.left, node.right, scope.np
+    if isinstance(right, ast.Constant) and symbol == "**" and isinstance(left, ast.BinOp):
+        first, second = scope.atom(left.left), scope.atom(left.right)  # only the first is raised
+        yield scope.replace(
+            node, f"{first} ** {b} {SYMBOLS.get(type(left.op))} {second}", 1.1, "brackets"
+        )
     if symbol not in "+*":
         yield scope.replace(node, f"{b} {symbol} {a}", 1.2, "order")
     if symbol in "*@":
         yield scope.replace(node, f"{np}.outer({a}, {b})", 1.5, "product")
         for other in (f"{a}.T @ {b}", f"{a} @ {b}.T", f"{b} @ {a}", f"{b}.T @ {a}", f"{b} @ {a}.T"):
             yield scope.replace(node, other, 2.4, "product")
+    if symbol == "*" and isinstance(left, ast.BinOp):
+        yield scope.replace(node, re.sub(r"(?<!\*)\*(?!\*)", "@", scope.text(node)), 1.4, "product")
     if symbol == "@":
         yield scope.replace(
             node, f"{_flipped(scope, left)} @ {_flipped(scope, right)}", 1.6, "flip"
@@ -139,9 +147,9 @@ def of_unary(scope: Scope, node: ast.UnaryOp) -> Iterator[Edit]:
         yield scope.replace(node, f"{scope.atom(operand)} is None", 1, "test")
     elif isinstance(node.op, ast.UAdd):
         yield scope.replace(node, f"-{scope.atom(operand)}", 1.5, "sign")
-    elif isinstance(operand, ast.Call) and operand.args:  # -argsort(x) for argsort(-x)
-        inner = f"-{scope.atom(operand.args[0])}"
-        yield scope.replace(node, _with(scope, operand, operand.args[0], inner), 1.2, "brackets")
+    elif isinstance(call := getattr(operand, "value", operand), ast.Call) and call.args:
+        inner = f"-{scope.atom(call.args[0])}"  # -argsort(x) for argsort(-x)
+        yield scope.replace(node, _with(scope, operand, call.args[0], inner), 1.2, "brackets")
     elif owner := _owner(scope, operand):
         yield scope.replace(
             node, _with(scope, operand, owner, f"(-{scope.atom(owner)})"), 1.2, "brackets"
@@ -158,8 +166,19 @@ def of_constant(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
         for other in ("fro", "reduced", "left", "right", "C", *_respellings(value)):
             yield scope.replace(node, repr(other), 1.5, "option")
     elif isinstance(value, int | float):
-        costs = {value - 1: 1.4, value + 1: 1.4, -value: 1.6, 0: 1.8, 1: 1.8, 2: 1.8, -1: 2.2}
-        costs |= {0: {1: 0.9}, 1: {0: 0.9}, 2: {0.5: 1.5}, 0.5: {2: 1.5}}.get(value, {})  # type: ignore[call-overload]
+        flip = (
+            1.35
+            if isinstance(parent, ast.BinOp)
+            else 1.1
+            if isinstance(parent, ast.Assign)
+            else 0.9
+        )
+        costs: dict[float, float] = {0: 1.8, 1: 1.8, 2: 1.8, -1: 2.2, -value: 1.5}
+        costs |= {value - 1: 1.4, value + 1: 1.4}
+        if value in (0, 1):
+            costs[1 - value] = flip
+        if value in (2, 0.5):
+            costs[1 / value] = 1.5
         for number, cost in costs.items():
             if number != value:
                 yield scope.replace(node, str(number), cost, kind)
@@ -186,8 +205,9 @@ def of_name(scope: Scope, node: ast.Name) -> Iterator[Edit]:
         return
     is_global = node.id in scope.global_variables
     kind, bonus = ("global", 0.8) if is_global else ("name", 0)
+    is_refused = seen.sort in ("unknown", "none") or scope.parents[node] not in scope.trace.seen
     for name, other in scope.variables(node).items():
-        if name != node.id and (seen.is_like(other) or seen.sort in ("unknown", "none")):
+        if name != node.id and (seen.is_like(other) or is_refused):
             cost = 1.5 + 0.3 * (other.ndim != seen.ndim) - 0.7 * (name in scope.unused) - bonus
             is_misspelt = seen.sort == "unknown" and _are_alike(name, node.id)
             yield scope.replace(node, name, cost - is_misspelt, kind)

@@ -16,6 +16,7 @@ QUESTIONS = {
     "function": "Does this function do what you need here?",
     "global": "This is a global variable, set outside the function. Does it suit every input?",
     "indent": "How often, and when, should this statement run?",
+    "loop": "What does this loop go through?",
     "missing": "Is a step missing here?",
     "moved": "Does this happen at the right moment?",
     "name": "Is this the value that you mean?",

@@ -6,14 +6,16 @@ from functools import cached_property
 
 from graders.engine.locating.code import Code, Edit, Statement, is_stored
 from graders.engine.locating.tracing import Trace
-from graders.runners.answers import Seen
+from graders.runners.answers import Answer, Seen
 
 ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.List, ast.ListComp)
 UNKNOWN = Seen("unknown", (), "")
 
 
 class Scope:
-    def __init__(self, code: Code, statement: Statement, trace: Trace):
+    def __init__(self, code: Code, statement: Statement, trace: Trace, answer: Answer):
+        error = answer.crash.message if answer.crash else ""
+        self.is_about_copying = bool(answer.changed) or "Cannot cast" in error
         self.statement, self.trace = statement, trace
         self.neighbours = [it for it in code.statements if it.source is statement.source]
         self.parents = {
@@ -48,6 +50,12 @@ class Scope:
         found = [it for it in self.statement.nodes if is_stored(it) or isinstance(it, ast.arg)]
         named = [(it, getattr(it, "id", None) or it.arg) for it in found]  # type: ignore[attr-defined]
         return sorted(named, key=lambda it: it[0].lineno)  # type: ignore[attr-defined]
+
+    def may_reroute(self, node: ast.AST) -> bool:
+        """Whether an edit of it can change what a result depends on."""
+        if isinstance(node, ast.Return) or isinstance(self.parents.get(node), ast.Return):
+            return True
+        return is_stored(node) or isinstance(node, ast.stmt)
 
     def seen(self, node: ast.AST) -> Seen:
         return self.trace.seen.get(node, UNKNOWN)

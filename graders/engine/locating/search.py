@@ -1,33 +1,38 @@
 """Tries edits until one repairs a function, or two do."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from graders.authoring import Call, Case, Mismatch
-from graders.authoring.mistakes import agrees
 from graders.engine.locating.code import Code, Edit
 from graders.engine.locating.edits import edits_of
+from graders.engine.locating.slicing import wrong_results
 from graders.engine.locating.tracing import Instrumented, Trace
 from graders.engine.run import ExerciseRun
 from graders.numerics.measures import Array, norm
 from graders.runners.protocol import Budget, Runner
 from graders.worker.trials import Patch, Trial
 
-MAX_CANDIDATES = 7000
-MAX_SECONDS = 3.5
+MAX_CANDIDATES = 6000
+TRACE_SECONDS = 0.5
+MAX_SECONDS = 3.25
 """A backstop for slow code. Otherwise only candidates are counted, so one seed gives one report."""
 BATCH = 48
 MAX_PROOFS = 8
 PARTIAL_COST = 1.2
 """Added to the cost of an edit that leaves some rare input failing."""
 FIRST_EDITS = 5
-MAX_GAIN = 8
-SECOND_EDIT_COST = 2.45
-MIN_STEPS, ANY_STEPS = 4000, 10**7
+GAIN_WEIGHT = 3
+SECOND_EDIT_COST = 2.95
+MIN_STEPS, ANY_STEPS = 2000, 10**7
+MIN_SIZE = 2000
 
 
 class OutOfBudgetError(Exception):
@@ -49,13 +54,22 @@ class Search:
     was_cut_short: bool = False
     _deadline: float = field(default_factory=lambda: time.monotonic() + MAX_SECONDS)
     _max_steps: int = MIN_STEPS
+    _max_size: int = MIN_SIZE
+    _instrumented: dict[tuple[Code, str], Instrumented] = field(default_factory=dict)
 
-    def trace(self, code: Code, case: Case) -> Trace:
-        instrumented = Instrumented(code.needed_by(case.given.function))
+    def trace(
+        self, code: Code, case: Case, *, sees_values: bool = False
+    ) -> tuple[Call[Any], Trace]:
+        if (key := (code, case.given.function)) not in self._instrumented:
+            self._instrumented[key] = Instrumented(code.needed_by(case.given.function))
+        instrumented = self._instrumented[key]
         patches = (*code.patches, *instrumented.patches)
-        [call] = self._ask([(case, Trial(patches, ANY_STEPS))])
-        self._max_steps = max(self._max_steps, 4 * call.answer.steps)
-        return instrumented.trace(call.answer)
+        trial = Trial(patches, ANY_STEPS, sees_values=sees_values)
+        [answer] = self.runner.call([case.request._replace(trial=trial)], Budget(TRACE_SECONDS))
+        self._max_steps = max(self._max_steps, 3 * answer.steps)
+        sizes = (math.prod(seen.shape) for seen in answer.seen.values())
+        self._max_size = max(self._max_size, 2 * max(sizes, default=0))
+        return Call(case, answer), instrumented.trace(answer)
 
     def repair(self, start: Repair, target: Mismatch) -> Repair | None:
         """One edit or two that fix the failure; or else one that fixes a part of it."""
@@ -63,18 +77,23 @@ class Search:
         if found := self._by_one_edit(start, start.code, target, tried):
             return found
         promising = _promising(start.run, target.call, tried)
-        for edit in promising:
-            if found := self._by_one_edit(
-                start, start.code.after(edit), target, [], SECOND_EDIT_COST
-            ):
-                return found
-        for edit in (it for it in promising[:2] if it.cost <= SECOND_EDIT_COST):
-            found = self._proof(start, start.code.after(edit))
-            before, after = (
-                _right_results(it.run, target.call.given.function) for it in (start, found)
-            )
-            if before < after:
-                return found._replace(part=min(after - before))
+        partial = self._partial(start, target, promising, dict(tried))
+        with suppress(OutOfBudgetError):
+            for edit in promising:
+                code = start.code.after(edit)
+                if found := self._by_one_edit(start, code, target, [], SECOND_EDIT_COST):
+                    return found
+        return partial
+
+    def _partial(
+        self, start: Repair, target: Mismatch, edits: list[Edit], answers: dict[Edit, Call[Any]]
+    ) -> Repair | None:
+        function, was_wrong = target.call.given.function, set(wrong_results(target.call))
+        for edit in () if target.call.answer.crash else edits:
+            if edit.cost <= SECOND_EDIT_COST and set(wrong_results(answers[edit])) < was_wrong:
+                found = self._proof(start, start.code.after(edit))
+                before, after = (_wrong_on_ordinary(it.run, function) for it in (start, found))
+                return found._replace(part=min(before - after)) if after < before else None
         return None
 
     def proved(self, start: Repair, edit: Edit, target: Mismatch) -> Repair | None:
@@ -93,7 +112,7 @@ class Search:
         max_cost: float = np.inf,
     ) -> Repair | None:
         run, case = start.run, target.call.case
-        edits = edits_of(code, case.given.function, self.trace(code, case))
+        edits = edits_of(code, *self.trace(code, case))
         ordinary = [it.case for it in run.ordinary if it.given.function == case.given.function]
         # A large input is slow to answer, so a small one goes first.
         first = ordinary[0] if case.request.measures_memory and ordinary else case
@@ -114,28 +133,27 @@ class Search:
             left = repair.run.wrong_calls(case.given.function)
             hard_cases += [it.case for it in left[:2] if not it.case.request.measures_memory]
             cost = edit.cost + PARTIAL_COST * bool(left)
-            if cost < best_cost + PARTIAL_COST * (not best) and _fixes(run, repair.run, target):
+            if (cost < best_cost or not best) and _fixes(run, repair.run, target):
                 best, best_cost = repair, cost
             if best and not left:
                 break
         return best
 
     def _screened(
-        self, code: Code, edits: list[Edit], case: Case
+        self, code: Code, edits: Iterator[Edit], case: Case
     ) -> Iterator[tuple[Edit, Call[Any]]]:
-        while edits:
-            if self.candidates >= MAX_CANDIDATES:
-                return
-            batch = edits[:BATCH]
-            trials = [Trial(code.patches_with(it), self._max_steps, True) for it in batch]
+        batch: list[Edit] = []
+        while self.candidates < MAX_CANDIDATES and (batch := batch or [*islice(edits, BATCH)]):
+            trials = [Trial(code.patches_with(it), self._max_steps, self._max_size) for it in batch]
             calls = self._ask([(case, trial) for trial in trials])
             # An edit that ends the process leaves those after it to be tried again.
             ended = [
                 at for at, it in enumerate(calls) if it.answer.crash and it.answer.crash.ending
             ]
             done = ended[0] + 1 if ended else len(batch)
-            self.candidates, edits = self.candidates + done, edits[done:]
+            self.candidates += done
             yield from zip(batch[:done], calls, strict=False)
+            batch = batch[done:]
 
     def _passes(self, run: ExerciseRun, patches: tuple[Patch, ...], cases: list[Case]) -> bool:
         trial = Trial(patches, 20 * self._max_steps)
@@ -176,6 +194,7 @@ def _promising(
 ) -> list[Edit]:
     """The edits that get furthest, for their cost. Each gives another answer."""
     start = _progress(run, original)
+    goal = len(run.required) + 2 * len(original.given.results)
     best: dict[object, tuple[float, Edit]] = {}
     for edit, call in tried:
         crash, results = call.answer.crash, call.answer.results
@@ -183,26 +202,23 @@ def _promising(
         outcome = (edit.line, crash.frames) if crash else (values, bool(call.answer.changed))
         if outcome not in best:
             gain = _progress(run, call) - start
-            best[outcome] = edit.cost - min(gain, MAX_GAIN) / 4 if gain > 0 else np.inf, edit
+            best[outcome] = (
+                edit.cost - GAIN_WEIGHT * gain / (goal - start) if gain > 0 else np.inf,
+                edit,
+            )
     ranked = sorted(best.values(), key=lambda it: it[0])[:FIRST_EDITS]
     return [edit for cost, edit in ranked if cost < np.inf]
 
 
-def _right_results(run: ExerciseRun, function: str) -> set[str]:
+def _wrong_on_ordinary(run: ExerciseRun, function: str) -> set[str]:
     calls = [call for call in run.ordinary if call.given.function == function]
-    return {
-        name
-        for name in calls[0].given.results
-        if all(
-            name not in it.unreadable and agrees(it.shaped(name), it.aligned(name)) for it in calls
-        )
-    }
+    return {name for call in calls for name in wrong_results(call)}
 
 
 def _progress(run: ExerciseRun, call: Call[Any]) -> float:
     """How near an answer is to being right. A crash is the better, the later it comes."""
     if crash := call.answer.crash:
-        return crash.frames[0][1] / 1000 - 2 if crash.frames and crash.error else -9
+        return crash.frames[0][1] / 1000 - 2 if crash.span and crash.error else -9
     checks = [it for it in run.required if it.reads(call.case) and not it.together]
     passed = sum(check.mismatch([call]) is None for check in checks)
     readable = [name for name in call.given.results if name not in call.unreadable]

@@ -3,8 +3,7 @@
 import ast
 import re
 
-from graders.authoring import Mismatch
-from graders.engine.locating.code import Code, Edit, Statement, is_stored
+from graders.engine.locating.code import Code, Edit, Statement
 from graders.engine.locating.questions import MAX_NATURAL_COST, QUESTIONS
 from graders.engine.run import ExerciseRun
 from graders.reports.record import Slip
@@ -85,34 +84,6 @@ def by_pattern(run: ExerciseRun, code: Code, function: str, pattern: str) -> Sli
     return None
 
 
-def where_made(run: ExerciseRun, code: Code, failure: Mismatch) -> Slip | None:
-    """The last line to compute a wrong result. The slip is there or above it."""
-    given = failure.call.given
-    functions = [it for it in code.needed_by(given.function) if given.function in it.binds]
-    if not functions or not isinstance(function := functions[0].node, ast.FunctionDef):
-        return None
-    statement = functions[0]
-    returns = [it.value for it in function.body if isinstance(it, ast.Return) and it.value]
-    if not returns:
-        last = function.body[-1]
-        sentence = "The function can end here without reaching a return."
-        is_none = "returned None" in failure.complaint
-        return (
-            at_line(run, statement.source, last.end_lineno or last.lineno, "trace", sentence)
-            if is_none
-            else None
-        )
-    value, name = returns[0], re.split(r"\W", failure.subject)[0]
-    if (
-        isinstance(value, ast.Tuple)
-        and len(value.elts) == len(given.results)
-        and name in given.results
-    ):
-        value = value.elts[given.results.index(name)]
-    for line in reversed(function.body):
-        targets = getattr(line, "targets", ())
-        if any(is_stored(it) and ast.unparse(it) == ast.unparse(value) for it in targets):
-            value = line.value  # type: ignore[attr-defined]
-            break
-    sentence = "The result that fails is made here, so the slip is on this line or before it."
-    return at_span(run, statement, statement.span(value), "trace", sentence)
+def where_it_ends(run: ExerciseRun, statement: Statement) -> Slip:
+    sentence = "The function can end here without returning its results."
+    return at_line(run, statement.source, statement.node.end_lineno or 1, "trace", sentence)

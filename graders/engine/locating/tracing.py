@@ -72,11 +72,19 @@ class Instrumented:
         else:
             targets = getattr(node, "targets", None) or [node.target]  # type: ignore[attr-defined]
             names = [(it, it.id) for target in targets for it in ast.walk(target) if is_stored(it)]  # type: ignore[attr-defined]
-        return [ast.Expr(self._recorded(it, ast.Name(name, ast.Load()))) for it, name in names]
+            filled = [it.value for it in targets if isinstance(it, ast.Subscript)]
+            names += [(it, it.id) for it in filled if isinstance(it, ast.Name)]
+        return [
+            ast.Expr(self._recorded(it, ast.Name(name, ast.Load()), is_variable=True))
+            for it, name in names
+        ]
 
-    def _recorded(self, original: ast.AST, value: ast.expr) -> ast.expr:
+    def _recorded(
+        self, original: ast.AST, value: ast.expr, *, is_variable: bool = False
+    ) -> ast.expr:
+        number = ast.Constant(len(self._nodes))
         self._nodes.append(original)
-        return ast.Call(ast.Name(SEE, ast.Load()), [ast.Constant(len(self._nodes) - 1), value], [])
+        return ast.Call(ast.Name(SEE, ast.Load()), [number, value, ast.Constant(is_variable)], [])
 
 
 def _has_a_value(node: ast.AST) -> bool:

@@ -1,10 +1,12 @@
 """Edits that add a missing step around a value."""
 
 import ast
+import re
 from collections.abc import Iterator
 
-from graders.engine.locating.code import Edit
+from graders.engine.locating.code import Edit, is_stored
 from graders.engine.locating.scope import Scope
+from graders.runners.answers import Seen
 
 Steps = list[tuple[str, float, str]]
 """Each is a template, its cost and its kind."""
@@ -71,54 +73,116 @@ DIVISORS = [("({} - 1)", 2.1), ("{}", 2.3), ("{np}.sqrt({} - 1)", 2.6), ("{np}.s
 
 
 def around(scope: Scope, node: ast.expr) -> Iterator[Edit]:
-    seen, parent = scope.seen(node), scope.parents[node]
-    if getattr(parent, "func", None) is node or isinstance(node, ast.Constant):
+    if (extra := _extra_cost(scope, node)) is None:
         return
-    if getattr(parent, "attr", None) in ("shape", "size", "ndim", "dtype"):
-        return
+    seen, value = scope.seen(node), scope.atom(node)
     steps = list(BY_SORT.get(seen.sort, ()))
     if seen.sort in ("array", "number", "int"):
         steps += ANY_NUMBERS
     if seen.sort == "array":
         steps += ARRAYS + BY_SHAPE.get(seen.ndim, [])
-    # A step that is missing from a variable is more often missing where the variable is made.
-    extra = 0.35 * (
-        isinstance(node, ast.Name) and scope.trace.assignment(scope.statement, node.id) is not None
-    )
-    value = scope.atom(node)
+    is_whole = _is_a_whole_term(scope, node) or seen.sort != "array"
+    is_assigned = getattr(scope.line_of(node), "value", None) is node
     for template, cost, kind in steps:
+        if cost > 2.15 and not is_whole:
+            continue
+        if kind == "count":  # an end or a divisor is miscounted where it is used
+            cost += 0.3 * is_assigned - max(extra, 0)
+        if kind in ("power", "sign") and "sign(" in scope.text(scope.line_of(node)):
+            cost += 1
         yield scope.replace(node, template.format(value, np=scope.np), cost + extra, kind)
-    for text, cost, kind in _with_variables(scope, node, value):
-        yield scope.replace(node, text, cost + extra, kind)
+
+
+def with_variables(scope: Scope, node: ast.expr) -> Iterator[Edit]:
+    if (extra := _extra_cost(scope, node)) is not None:
+        for text, cost, kind in [
+            *_with_variables(scope, node, scope.atom(node)),
+            *_in_its_place(scope, node),
+        ]:
+            yield scope.replace(node, text, cost + extra, kind)
+
+
+def _extra_cost(scope: Scope, node: ast.expr) -> float | None:
+    """None where nothing can be missing."""
+    parent = scope.parents[node]
+    if is_stored(node) or getattr(parent, "func", None) is node or isinstance(node, ast.Constant):
+        return None
+    if getattr(parent, "attr", None) in ("shape", "size", "ndim", "dtype"):
+        return None
+    if not isinstance(node, ast.Name):
+        return 0
+    if isinstance(parent, ast.Assign):  # a second name for the same value suggests a lost step
+        return -0.6
+    # A step that is missing from a variable is more often missing where the variable is made.
+    return 0.25 * (scope.trace.assignment(scope.statement, node.id) is not None)
+
+
+def _in_its_place(scope: Scope, node: ast.expr) -> Iterator[tuple[str, float, str]]:
+    """Another divisor, or a variable's value worked out afresh."""
+    parent = scope.parents[node]
+    is_division = isinstance(getattr(parent, "op", None), ast.Div)
+    if is_division and node in (getattr(parent, "right", None), getattr(parent, "value", None)):
+        for size in scope.sizes(node)[:1] + scope.integers(node):
+            yield from ((it.format(size, np=scope.np), cost, "divisor") for it, cost in DIVISORS)
+        for name, seen in scope.variables(node).items():
+            if seen.sort == "array":
+                for template in ("{np}.linalg.norm({})", "{}.sum()", "({} ** 2).sum()", "{}[-1]"):
+                    yield template.format(name, np=scope.np), 2.2, "divisor"
+    if not isinstance(node, ast.Name):
+        for name in sorted(scope.unused & scope.variables(node).keys()):
+            if scope.variables(node)[name][:2] == scope.seen(node)[:2]:
+                yield name, 1.7, "name"
+    elif store := scope.trace.assignment(scope.statement, node.id):
+        made = scope.parents[store]
+        if isinstance(made, ast.Assign) and "\n" not in scope.text(made.value):
+            yield scope.text(made.value), 2, "name"
 
 
 def _with_variables(scope: Scope, node: ast.expr, value: str) -> Iterator[tuple[str, float, str]]:
-    seen = scope.seen(node)
+    seen, np, is_whole = scope.seen(node), scope.np, _is_a_whole_term(scope, node)
     if seen.sort not in ("array", "number", "int", "list"):
         return
-    for size in scope.sizes(node)[:1] + scope.integers(node) if seen.sort != "list" else ():
-        for template, cost in DIVISORS if seen.sort != "int" else ():
-            yield f"{value} / {template.format(size, np=scope.np)}", cost, "divisor"
-            yield f"{value} * {template.format(size, np=scope.np)}", cost + 0.5, "divisor"
+    if is_whole and seen.holds == "f":
+        for size in scope.sizes(node)[:1] + scope.integers(node):
+            for template, cost in DIVISORS:
+                yield f"{value} / {template.format(size, np=np)}", cost, "divisor"
+                yield f"{value} * {template.format(size, np=np)}", cost + 0.5, "divisor"
     for name, other in scope.variables(node).items():
-        bonus = 0.9 * (name in scope.unused)
+        bonus = 0.9 * (name in scope.unused) or 0.7 * bool(re.search("sign|flip", name))
         if seen.ndim and other.holds == "i":
             index, kind = (f":{name}", "slice") if other.sort == "int" else (name, "sorting")
-            yield f"{value}[{index}]", 1.7 - bonus / 2, kind
-            if seen.ndim > 1:
-                yield f"{value}[:, {index}]", 1.7 - bonus / 2, kind
-        if other.sort in ("array", "number", "int") and seen.sort != "list":
-            for operator in "-+*/":
-                yield f"{value} {operator} {name}", 2.6 - bonus, "missing"
-        if other.ndim == 2 and seen.sort == "array":
-            for text in (
-                f"{name} @ {value}",
-                f"{value} @ {name}",
-                f"{name}.T @ {value}",
-                f"{value} @ {name}.T",
-            ):
-                yield text, 2.8 - bonus, "missing"
-        if other.ndim == 1 and other.holds == "f" and seen.sort == "array":
-            for text in (f"{value} / {{}}", f"{value} * {{}}"):
-                yield text.format(f"{scope.np}.sqrt({name})"), 3.1 - bonus, "missing"
-            yield f"{value} * {name}[:, None]", 3.1 - bonus, "missing"
+            for before in ("", ":, ")[: seen.ndim]:
+                yield f"{value}[{before}{index}]", 1.7 - bonus / 2, kind
+        if (is_whole or bonus) and seen.sort != "list" and other.sort in ("array", "number", "int"):
+            for template, cost in _combinations(seen, other, scope.integers(node)[:2]):
+                yield template.format(value, name, np=np), cost - bonus, "missing"
+
+
+def _combinations(value: Seen, other: Seen, sizes: list[str]) -> Iterator[tuple[str, float]]:
+    """Only those that the shapes allow."""
+    pairs = zip(reversed(value.shape), reversed(other.shape), strict=False)
+    if all(a == b or 1 in (a, b) for a, b in pairs) and (value.holds == "i") <= (
+        other.holds == "i"
+    ):
+        yield from ((f"{{}} {operator} {{}}", 2.5) for operator in "-+*/")
+        if other.ndim == 1:
+            yield from ((f"{{}} {operator} {{np}}.sqrt({{}})", 3.1) for operator in "*/")
+    if other.ndim == 1 and value.ndim == 2:
+        yield from ((f"{{}} {it} {{}}[:{size}]", 2.9) for size in sizes for it in "*/")
+        yield "{} * {}[:, None]", 3.1
+    if other.ndim == 2 and value.ndim:
+        fits = {
+            "{1} @ {0}": other.shape[1] == value.shape[0],
+            "{1}.T @ {0}": other.shape[0] == value.shape[0],
+            "{0} @ {1}": other.shape[0] == value.shape[-1],
+            "{0} @ {1}.T": other.shape[1] == value.shape[-1],
+        }
+        yield from ((template, 2.6) for template in fits if fits[template])
+
+
+def _is_a_whole_term(scope: Scope, node: ast.expr) -> bool:
+    """A step that is missing from a part of a product can be added to all of it."""
+    parent = scope.parents[node]
+    if isinstance(parent, ast.BinOp):
+        return isinstance(parent.op, ast.Add | ast.Sub) or isinstance(node, ast.Name)
+    return not isinstance(parent, ast.Subscript | ast.Attribute | ast.Slice | ast.keyword)
