@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import hypothesis
@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, Phase
 from hypothesis import strategies as st
 from hypothesis.errors import HypothesisException
 
-from graders.authoring import Call, Case, Problem, Role
+from graders.authoring import Call, Problem
 from graders.engine.run import ExerciseRun, ask
 from graders.numerics.tables import Recipe
 from graders.rubric import rubric_of
@@ -52,7 +52,7 @@ class _Search:
             raise _Stop
         self.on_input()
         rng = np.random.default_rng([abs(self.run.job.seed), salt])
-        if (case := _case(self.problem, recipe, rng)) is None:
+        if (case := self.problem.deep_case(recipe, rng)) is None:
             return 0
         [call] = ask(self.runner, [case], self.budget)
         if call.answer.crash and call.answer.crash.ending == "timeout":
@@ -117,8 +117,3 @@ def _explore(state: _Search, examples: int) -> None:
         hypothesis.target(float(state.attempt(recipe, salt)))
 
     every_check_holds()
-
-
-def _case(problem: type[Problem], recipe: Recipe, rng: np.random.Generator) -> Case | None:
-    table = replace(problem.domain.drawn(recipe, rng), role=Role.DEEP)
-    return Case.from_table(problem, table, rng)

@@ -2,7 +2,9 @@
 
 import hashlib
 import importlib
+import io
 import sys
+from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from types import ModuleType
@@ -14,7 +16,10 @@ from graders.authoring import claims, form_mistakes
 from graders.authoring.checks import Check
 from graders.authoring.mistakes import Mistake
 from graders.authoring.problem import Case, Problem
-from graders.catalog import Exercise
+from graders.catalog import POINTS, RECORDING, Exercise
+from graders.errors import KataError, unknown
+
+SIGN_AXES = {"columns": 0, "rows": -1}
 
 
 @dataclass(frozen=True)
@@ -26,43 +31,131 @@ class Rubric:
 
 @cache
 def rubric_of(exercise: Exercise) -> Rubric:
-    problems = {
-        value.function: value
-        for value in _contents(exercise, "problem").values()
-        if isinstance(value, type) and issubclass(value, Problem) and hasattr(value, "function")
-    }
-    checks = [
+    problems = _problems(exercise)
+    own = [
         replace(value, name=name)
-        for name, value in (vars(claims) | _contents(exercise, "checks")).items()
+        for name, value in _contents(exercise, "checks").items()
         if isinstance(value, Check)
     ]
-    return Rubric([problems[function] for function in exercise.functions], checks)
+    checks = [
+        replace(claims.shapes, name="shapes"),
+        replace(claims.unchanged, name="unchanged"),
+        *own,
+    ]
+    left = POINTS - sum(check.points for check in checks)
+    if left < 0 or any(bool(check.points) == check.stretch for check in own):
+        raise KataError(
+            f"{_where(exercise)}/checks.py: each check needs points or stretch=True, "
+            f"and together they may have at most {POINTS - 2}."
+        )
+    # The points that are left go to comparing each function's results with the right ones.
+    for at, problem in enumerate(problems if left else ()):
+        share = left // len(problems) + (at < left % len(problems))
+        checks.append(claims.values_of(problem, share, is_alone=len(problems) == 1))
+    return Rubric(problems, checks)
 
 
 def mistakes_of(exercise: Exercise) -> list[Mistake]:
     """Root causes come before their effects. They are loaded only after a failure."""
-    return [*form_mistakes.FIRST, *_contents(exercise, "mistakes")["MISTAKES"]]
+    contents = _contents(exercise, "mistakes")
+    defined = [value for value in contents.values() if isinstance(value, Mistake)]
+    return [*form_mistakes.FIRST, *contents.get("MISTAKES", defined)]
 
 
-@lru_cache(maxsize=32)  # a batch or a watch works out inputs and truth only once
+@lru_cache(maxsize=64)  # a batch or a watch works out inputs and truth only once
 def cases_of(problem: Any, seed: int) -> list[Case]:
     # Hashed, so that nothing which the learner's code is sent leads back to the seed.
     entropy = hashlib.sha256(f"{seed} {problem.function}".encode()).digest()
     drawn = problem.drawn_cases(np.random.default_rng(int.from_bytes(entropy)))
-    return [*_fixed_cases(problem), *drawn]
+    if not (cases := [*_fixed_cases(problem), *drawn]):
+        raise KataError(f"There is no input for {problem.function}.")
+    return cases
 
 
 @cache
 def _fixed_cases(problem: type[Problem]) -> list[Case]:
     rng = np.random.default_rng(0)
-    cases = [Case.from_table(problem, table, rng) for table in problem.domain.fixed_tables]
+    tables = problem.domain.fixed_tables if problem.domain else ()
+    cases = [Case.from_table(problem, table, rng) for table in tables]
     return [*filter(None, cases), *problem.fixed_cases(rng)]
+
+
+def _problems(exercise: Exercise) -> list[type[Problem]]:
+    if exercise.is_recorded:
+        from graders import recording
+
+        return [*recording.read((exercise.folder / RECORDING).read_bytes())]
+    written = {
+        value.function: value
+        for value in _contents(exercise, "problem").values()
+        if isinstance(value, type) and issubclass(value, Problem) and hasattr(value, "function")
+    }
+    return [
+        written.get(function) or _derived(exercise, function) for function in exercise.functions
+    ]
+
+
+def _derived(exercise: Exercise, function: str) -> type[Problem]:
+    from graders.authoring.derived import derive
+
+    where, generators = _where(exercise), _contents(exercise, "inputs")
+    solution = _contents(exercise, "solution").get(function)
+    inputs = generators.get(f"inputs_{function}") or generators.get("inputs")
+    if not callable(solution):
+        raise KataError(f"{where} needs a solution.py with a function called {function}.")
+    if not callable(inputs):
+        raise KataError(f"{where} needs an inputs.py with a function inputs(rng).")
+    by_function = (
+        exercise.results
+        if exercise.results and isinstance(exercise.results[0], list)
+        else [exercise.results]
+    )
+    names = dict(zip(exercise.functions, by_function, strict=False)).get(function, [])
+    problem = derive(solution, inputs, where=where, function=function, results=[*map(str, names)])
+    known = [name for names in by_function for name in names] or list(problem.results)
+    groups = [_sign_group(exercise, item, known) for item in exercise.sign_free]
+    own = [group for group in groups if set(group) <= set(problem.results)]
+    problem.sign_free = {name: axis for group in own for name, axis in group.items()}
+    problem.sign_groups = [list(group) for group in own if len(group) > 1]
+    return problem
+
+
+def _sign_group(exercise: Exercise, item: Any, results: list[str]) -> dict[str, int]:
+    """A name alone stands for its columns. The results of one table flip together."""
+    group = item if isinstance(item, dict) else {str(item): "columns"}
+    for name, axis in group.items():
+        if name not in results or str(axis) not in SIGN_AXES:
+            error = (
+                unknown("axis", str(axis), SIGN_AXES)
+                if name in results
+                else unknown("result", name, results)
+            )
+            raise KataError(f"{_where(exercise)}/exercise.toml, sign_free: {error}")
+    return {name: SIGN_AXES[axis] for name, axis in group.items()}
+
+
+def _where(exercise: Exercise) -> str:
+    return f"{exercise.folder.parent.name}/{exercise.name}"
 
 
 def _contents(exercise: Exercise, module: str) -> dict[str, Any]:
     """The folder is imported as a package, by its path, so its files can import one another."""
-    name = f"kata_{exercise.name}_{hashlib.sha256(bytes(exercise.folder)).hexdigest()[:8]}"
+    if exercise.is_recorded or not (exercise.folder / f"{module}.py").is_file():
+        return {}
+    place = hashlib.sha256(bytes(exercise.folder)).hexdigest()[:8]
+    name = f"kata_{exercise.name}_{place}{exercise.digest}"
     if name not in sys.modules:
         sys.modules[name] = ModuleType(name)
         sys.modules[name].__path__ = [str(exercise.folder)]
-    return vars(importlib.import_module(f"{name}.{module}"))
+    # A cached file would leave the solution in one more place, and may outlast a quick edit.
+    before, sys.dont_write_bytecode = (
+        sys.dont_write_bytecode,
+        sys.dont_write_bytecode or bool(exercise.digest),
+    )
+    try:
+        with redirect_stdout(io.StringIO()):
+            return vars(importlib.import_module(f"{name}.{module}"))
+    except SystemExit as error:
+        raise RuntimeError("it ends the program") from error
+    finally:
+        sys.dont_write_bytecode = before

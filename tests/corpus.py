@@ -49,11 +49,13 @@ class Sample:
         sources = [Source(PurePosixPath(name), it.encode()) for name, it in self.sources.items()]
         return Submission(catalog.load(), sources)
 
-    def grade(self, seed=0, **settings):
+    def report(self, seed=0, **settings):
         """In this process, which is several times quicker than a worker."""
         job = Job([catalog.load().find(self.exercise)], seed, **settings)
-        report = fill_report(Report(seed, "none", []), self.submission, InProcessRunner(), job)
-        return report.exercises[0]
+        return fill_report(Report(seed, "none", []), self.submission, InProcessRunner(), job)
+
+    def grade(self, seed=0, **settings):
+        return self.report(seed, **settings).exercises[0]
 
     def grade_in_a_worker(self, seed=0):
         with tempfile.TemporaryDirectory() as folder:

@@ -4,6 +4,7 @@ from graders.authoring.call import Call, Calls, Mismatch
 from graders.authoring.checks import check
 from graders.authoring.mistakes import FailedCall, mistake
 from graders.authoring.problem import Case, Problem
+from graders.numerics.domains import hard_tables
 from graders.numerics.tables import Role, Table
 
 __all__ = [
@@ -16,5 +17,6 @@ __all__ = [
     "Role",
     "Table",
     "check",
+    "hard_tables",
     "mistake",
 ]

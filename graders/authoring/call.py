@@ -8,7 +8,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 import numpy as np
 
 from graders.authoring.problem import Case, Problem
-from graders.numerics.measures import Array, align_signs, norm
+from graders.numerics.measures import Array, norm
 from graders.numerics.tolerances import LARGEST_RESULT
 from graders.runners.answers import Answer, Value
 
@@ -65,7 +65,7 @@ class Call(Generic[P]):
 
     def shaped(self, name: str) -> Array:
         value, expected = self.raw(name), self.given.expected[name]
-        if value.dtype.kind == "c":
+        if value.dtype.kind == "c" and expected.dtype.kind != "c":
             raise Unreadable(self, name, "is complex", value, expected)
         if value.shape == expected.shape:
             return value
@@ -115,7 +115,20 @@ class Call(Generic[P]):
     def aligned(self, name: str) -> Array:
         """The expected result, with the learner's choice of signs."""
         expected, axis = self.given.expected[name], self.given.sign_free.get(name)
-        return expected if axis is None else align_signs(expected, self.shaped(name), axis)
+        if axis is None:
+            return expected
+        group = next((it for it in self.given.sign_groups if name in it), [name])
+        agreement = sum(
+            self._agreement(it) for it in group if it == name or it not in self.unreadable
+        )
+        return np.where(np.expand_dims(agreement, axis) < 0, -expected, expected)
+
+    def _agreement(self, name: str) -> Array:
+        """For each vector of a result, positive if it points the way that the expected one does."""
+        expected, axis = self.given.expected[name], self.given.sign_free[name]
+        products = expected * np.nan_to_num(self.shaped(name))
+        agreement: Array = np.sum(products.real, axis) / (norm(expected) ** 2 or 1)
+        return agreement
 
     def exceeds(self, error: float, tolerance: float) -> bool:
         """NaN exceeds any tolerance."""

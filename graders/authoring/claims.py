@@ -1,7 +1,7 @@
 """The checks that every exercise has."""
 
 from graders.authoring.call import Calls, Mismatch
-from graders.authoring.checks import check
+from graders.authoring.checks import Check, check
 from graders.authoring.problem import Problem
 from graders.runners.protocol import Stream
 
@@ -26,3 +26,13 @@ def unchanged(calls: Calls[Problem]) -> None:
                 original = "the batch as it was" if isinstance(before, Stream) else before
                 raise Mismatch(call, f"{name}, after the call,", "has changed", after, original)
         call.expect_an_answer()
+
+
+def values_of(problem: type[Problem], points: int, *, is_alone: bool) -> Check:
+    def values(calls: Calls[Problem]) -> None:
+        for call in calls:
+            for name, tolerance in call.given.tolerances.items():
+                call.expect_right(name, tolerance)
+
+    values.__doc__ = f"{problem.function} gives the right values"
+    return Check(values, points=points, of=problem, name="values" if is_alone else problem.function)

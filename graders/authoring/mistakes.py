@@ -35,8 +35,12 @@ class FailedCall(Call[P], Generic[P]):
 
     @property
     def failures(self) -> list[Call[Any]]:
-        """Every call that broke the same claim."""
-        return [failure.call for failure in self._failures()]
+        """Every call of this function that broke the same claim."""
+        return [
+            failure.call
+            for failure in self._failures()
+            if type(failure.call.given) is type(self.given)
+        ]
 
     @property
     def failed_result(self) -> str:

@@ -1,7 +1,6 @@
 """Mistakes that lose digits, which can be made in any exercise."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -52,8 +51,8 @@ def rounded(call: FailedCall[Problem]) -> bool:
 
 @mistake(
     "integer-truncation",
-    "Fractions are being cut off. An array of integers stays one, whatever you store in it, "
-    "and so does anything made like it.",
+    "Fractions are being cut off. Look for //, or for an array of integers: it stays one, whatever "
+    "you store in it, and so does anything made like it.",
     shown_by=r"(?<![a-z])int|_like|//|copy|\] *[-+*/]?=|dtype|array\(|trunc|floor|['\"]i",
 )
 def integer_truncation(call: FailedCall[Problem]) -> bool:
@@ -82,7 +81,7 @@ def _matches_on(call: FailedCall[Problem], change: Callable[[Array], Array], nam
     arguments = call.given.arguments.items()
     changed = {key: change(value) for key, value in arguments if isinstance(value, np.ndarray)}
     choices = [changed, *({key: value} for key, value in changed.items() if len(changed) > 1)]
-    models = [replace(call.given, **choice).expected[name] for choice in choices]
+    models = [call.given.with_arguments(**choice).expected[name] for choice in choices]
     return call.matches(name, *(model for model in models if model.any()))
 
 

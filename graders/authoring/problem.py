@@ -1,7 +1,7 @@
 """One set of arguments for a graded function, and what is true of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from graders.numerics import domains, tolerances
-from graders.numerics.measures import Array
+from graders.numerics.measures import Array, align_signs
 from graders.numerics.tables import Recipe, Role, Table
 from graders.runners.protocol import Request, packed
 
@@ -22,7 +22,10 @@ class Problem:
     results: ClassVar[tuple[str, ...]]
     sign_free: ClassVar[dict[str, int]] = {}
     """The results whose vectors may flip, and the axis that each vector runs along."""
-    domain: ClassVar[domains.Domain] = domains.MODERATE
+    sign_groups: ClassVar[list[list[str]]] = []
+    """Results whose vectors flip only together."""
+    domain: ClassVar[domains.Domain | None] = domains.MODERATE
+    """The tables from which its inputs are made."""
     draws: ClassVar[int] = 15
     """How many fresh tables each grading adds to the domain's fixed ones."""
 
@@ -40,8 +43,15 @@ class Problem:
     def drawn_cases(cls, rng: Generator) -> Iterator["Case"]:
         """Cases that change with the seed."""
         for _ in range(cls.draws):
-            if case := Case.from_table(cls, cls.domain.drawn(Recipe.small(rng), rng), rng):
+            if cls.domain and (
+                case := Case.from_table(cls, cls.domain.drawn(Recipe.small(rng), rng), rng)
+            ):
                 yield case
+
+    @classmethod
+    def deep_case(cls, recipe: Recipe, rng: Generator) -> "Case | None":
+        table = cls.domain and replace(cls.domain.drawn(recipe, rng), role=Role.DEEP)
+        return Case.from_table(cls, table, rng) if table else None
 
     def solve(self) -> tuple[Any, ...]:
         """One right answer. It gives the shapes, and what a failure shows as expected."""
@@ -58,6 +68,27 @@ class Problem:
     @cached_property
     def expected(self) -> dict[str, Array]:
         return dict(zip(self.results, map(np.asarray, self.solve()), strict=True))
+
+    @cached_property
+    def tolerances(self) -> dict[str, float]:
+        """For each result, from how far rounding the arguments moves it."""
+        from graders.authoring.sensitivity import tolerances_of
+
+        def solve(arguments: dict[str, Any]) -> dict[str, Array]:
+            results = self.with_arguments(**arguments).expected
+            signs = self.sign_free.items()
+            return results | {
+                name: align_signs(results[name], self.expected[name], axis) for name, axis in signs
+            }
+
+        return tolerances_of(self.arguments, self.expected, solve)
+
+    def with_arguments(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    def simpler(self, others: list["Problem"]) -> Iterator[Self]:
+        """Smaller inputs that are as valid as this one and the others, if no table gives any."""
+        yield from ()
 
     @cached_property
     def arguments(self) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from graders.engine.run import ExerciseRun
 from graders.rubric import mistakes_of
 
 MAX_VOTES = 7
+MAX_ASKED = 45
 TINY = {"one-column", "two-row", "k = 1"}
 DEGENERATE = {"constant", "rank-deficient", "tied", "nearly tied", "near-singular", "float32"}
 # Evidence meets answers of any shape, and NumPy raises these where one does not fit a model.
@@ -53,14 +54,18 @@ def diagnose(run: ExerciseRun) -> list[ConfirmedMistake]:
         if mistake.shown_by and not mistake.cap and not re.search(mistake.shown_by, code):
             continue
         for check in _explained_by(mistake, unexplained):
-            is_apart = mistake.is_rare or check.kind in ("purity", "memory", "route")
-            # Amid a graver fault, a match on odd input is a coincidence.
-            count = 1 if is_grave and not (is_apart or mistake.cap) else None
-            if mismatch := _confirm(mistake, islice(_failures_by_clarity(run, check), count)):
-                is_probe = mismatch.call.case.role is Role.PROBE
-                confirmed.append(
-                    ConfirmedMistake(mistake, check, mismatch, is_apart or not is_probe)
-                )
+            is_apart = bool(mistake.is_rare or mistake.cap) or check.kind in ("purity", "memory")
+            if mismatch := _confirm(mistake, _failures_by_clarity(run, check)):
+                # Where nearly every call crashes, a match among the rest is a coincidence.
+                is_odd = mismatch.call.case.role is not Role.PROBE and not is_apart
+                if is_odd and all(
+                    it.answer.crash
+                    for it in run.probes
+                    if type(it.given) is type(mismatch.call.given)
+                ):
+                    continue
+                is_minor = is_apart or not (check.on or run.failures(check, Role.PROBE))
+                confirmed.append(ConfirmedMistake(mistake, check, mismatch, is_minor))
                 del unexplained[check.name]
                 if not mistake.explains:  # a slip in every value needs no second explanation
                     unexplained = {name: it for name, it in unexplained.items() if it.is_rule}
@@ -102,7 +107,7 @@ def _ambiguity(mismatch: Mismatch) -> tuple[bool, bool]:
 def _confirm(mistake: Mistake, groups: Iterable[Iterator[FailedCall[Any]]]) -> Mismatch | None:
     """The least ambiguous failures vote, and the majority decides."""
     for calls in groups:
-        cast = ((_vote(mistake, call), call) for call in calls)
+        cast = ((_vote(mistake, call), call) for call in islice(calls, MAX_ASKED))
         if votes := list(islice((vote for vote in cast if vote[0] is not None), MAX_VOTES)):
             in_favour = [call for vote, call in votes if vote]
             return in_favour[0].mismatch if 2 * len(in_favour) > len(votes) else None
@@ -117,4 +122,8 @@ def _vote(mistake: Mistake, call: FailedCall[Any]) -> bool | None:
             vote = mistake.evidence(call)
     except DOES_NOT_FIT:
         return None
+    except TypeError:
+        if any(other.unreadable for other in [call, *call.probes]):  # a scalar has no length
+            return None
+        raise
     return None if vote is None else bool(vote)

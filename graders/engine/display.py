@@ -63,7 +63,7 @@ def _expression(array: Array) -> str:
 
 
 def _entries(argument: Any) -> int:
-    if isinstance(argument, list):
+    if isinstance(argument, list | tuple):
         return sum(map(_entries, argument))
     return argument.size if isinstance(argument, np.ndarray) else 0
 
@@ -76,6 +76,9 @@ def _call(case: Case, spell: Any) -> str:
             text = f"np.repeat({text}, 2, axis=1)[:, ::2]" if is_strided(value) else text
         elif isinstance(value, Stream):
             text = f"iter([{', '.join(map(spell, value))}])"
+        elif isinstance(value, list | tuple):
+            items = [spell(it) if isinstance(it, np.ndarray) else repr(it) for it in value]
+            text = f"[{', '.join(items)}]" if isinstance(value, list) else f"({', '.join(items)},)"
         else:
             text = (
                 f"np.random.default_rng({value.seed})" if isinstance(value, Seeded) else repr(value)
@@ -88,7 +91,9 @@ def _call(case: Case, spell: Any) -> str:
 def _literal(array: Array) -> str:
     numbers = str(array.astype(str).tolist()).replace("'", "")
     numbers = re.sub(r"\.0\b", ".", numbers)
-    dtype = ", np.float32" if array.dtype == np.float32 else ""
+    numbers = re.sub(r"\b(nan|inf)\b", r"np.\1", numbers)
+    is_usual = array.dtype.name in ("float64", "int64", "bool", "complex128")
+    dtype = "" if is_usual else f", np.{array.dtype.name}"
     order = ', order="F"' if np.isfortran(array) else ""
     return f"np.array({numbers}{dtype}{order})"
 
@@ -157,7 +162,7 @@ def _window(yours: Array, expected: Array) -> tuple[slice, ...]:
     difference = np.nan_to_num(np.abs(yours - expected), nan=np.inf)
     worst = np.unravel_index(difference.argmax(), yours.shape)
     columns = max(2, min(6, WIDTH // (_digits_needed(yours, expected) + 9)))
-    spans = [MAX_ROWS, columns][-yours.ndim :] if yours.ndim else []
+    spans = [*[1] * yours.ndim, MAX_ROWS, columns][-yours.ndim :] if yours.ndim else []
     starts = [
         max(0, min(int(at), size - span))
         for at, size, span in zip(worst, yours.shape, spans, strict=True)

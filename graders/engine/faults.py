@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from graders.authoring import Mismatch, Role
+from graders.authoring.call import Unreadable
 from graders.authoring.checks import Check
 from graders.engine.diagnosis import ConfirmedMistake
 from graders.engine.pattern import kind_that_fails
@@ -33,10 +34,17 @@ def by_gravity(run: ExerciseRun) -> list[Fault]:
         if not failures or check.kind == "shape":
             failures += run.failures(check)
         for failure in failures:
-            if check.kind == "shape" or not run.is_charged_elsewhere(failure):
+            if check.kind == "shape" or not isinstance(failure, Unreadable):
                 key = failure.call.given.function, check, bool(failure.call.answer.crash)
                 found.setdefault(key, (check, failure))
-    return sorted(found.values(), key=lambda fault: gravity(run, *fault))
+
+    def rank(fault: Fault) -> tuple[int, bool]:
+        """A check that fails on most ordinary input goes before one that seldom does."""
+        failures = [it for it in run.failures(fault[0], Role.PROBE) if it.call in run.ordinary]
+        ordinary = [it for it in run.ordinary if it.given.function == fault[1].call.given.function]
+        return gravity(run, *fault), 2 * len(failures) <= len(ordinary)
+
+    return sorted(found.values(), key=rank)
 
 
 def headline(

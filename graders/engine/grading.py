@@ -26,6 +26,7 @@ NUMPY_VERSION = np.__version__
 class Graded:
     result: ExerciseResult
     run: ExerciseRun
+    headline: faults.Fault | None = None
     shown: Mismatch | None = None
     cause: ConfirmedMistake | None = None
 
@@ -78,7 +79,7 @@ def _with_feedback(
         function = failure.call.given.function
         result.feedback.others = faults.others(run, lesser, function, (check, failure))
     _point_to_failing_import(result, run, runner)
-    return Graded(result, run, shown, cause)
+    return Graded(result, run, (check, failure), shown, cause)
 
 
 def _point_to_failing_import(result: ExerciseResult, run: ExerciseRun, runner: Runner) -> None:
@@ -102,20 +103,30 @@ def _point_to_failing_import(result: ExerciseResult, run: ExerciseRun, runner: R
 def find_the_line(graded: Graded, runner: Runner) -> Iterator[str]:
     """Add the slips to a result whose score is fixed, and yield any note on the search."""
     result, shown, cause = graded.result, graded.shown, graded.cause
-    if shown is None or result.feedback is None:
+    if shown is None or graded.headline is None or result.feedback is None:
         return
     try:
         from graders.engine.locating.locate import locate
 
         with warnings.catch_warnings(action="ignore"):
-            location = locate(graded.run, runner, shown, cause.mistake.shown_by if cause else None)
+            location = locate(
+                graded.run,
+                runner,
+                graded.headline,
+                shown,
+                cause.mistake.shown_by if cause else None,
+            )
     except Exception as error:
         yield f"The search for the wrong line in {result.name} failed ({type(error).__name__})."
         return
     if location.was_cut_short:
         yield f"The search for the wrong line in {result.name} was cut short, as the code is slow."
     if location.others is not None:
-        result.feedback.others = location.others
+        # A crash is never hidden, unless it has proved to be the same fault.
+        crashes = [
+            it for it in result.feedback.others if " raises " in it and not location.is_one_fault
+        ]
+        result.feedback.others = list(dict.fromkeys([*crashes, *location.others]))
     result.slips = location.slips
     if result.slips:
         result.file, result.line = result.slips[0].file, result.slips[0].line

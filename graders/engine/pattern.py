@@ -8,7 +8,7 @@ from graders.engine.run import ExerciseRun
 
 FOR_THE_GRADER = {"graded", "route_test", "reseeded"}
 """Traits that select inputs, and would mean nothing to a learner."""
-SHAPES = {"tall", "square", "wide"}
+SHAPES = {"tall", "square", "wide", "k = 1", "k = D"}
 
 
 def kind_that_fails(run: ExerciseRun, check: Check, failure: Mismatch) -> str | None:
@@ -19,25 +19,22 @@ def kind_that_fails(run: ExerciseRun, check: Check, failure: Mismatch) -> str | 
     problem = type(failure.call.given)
     calls = [call for call in run.calls_for(check) if type(call.given) is problem]
     alike = (it for it in run.failures(check) if bool(it.call.answer.crash) == bool(crash))
-    failed = [it.call for it in alike if type(it.call.given) is problem]
-    if (
-        any(call in run.ordinary for call in failed)
-        and sum(it in failed for it in run.ordinary) < 2
-    ):
-        return None
-    among_all = Counter(trait for call in calls for trait in _traits(call.case))
+    failed = {failure.call, *(it.call for it in alike if type(it.call.given) is problem)}
+    among_all = Counter(trait for call in {*calls, failure.call} for trait in _traits(call.case))
     among_failed = Counter(trait for call in failed for trait in _traits(call.case))
     shared = [
         trait
-        for trait, count in among_failed.items()
-        if count == len(failed) and among_all[trait] < len(calls)
-        if (
-            count >= 0.9 * among_all[trait]
-            if trait in SHAPES
-            else (among_all[trait] / len(calls)) ** count < 0.05
-        )
+        for trait in _traits(failure.call.case)
+        if among_failed[trait] == len(failed) and among_all[trait] < len(calls)
+        if _is_no_coincidence(trait, len(failed), among_all[trait], len(calls))
     ]
     return min(shared, key=among_all.__getitem__, default=None)
+
+
+def _is_no_coincidence(trait: str, failed: int, with_trait: int, total: int) -> bool:
+    if trait in SHAPES:  # most inputs have one of these, so nearly all of them must fail
+        return failed >= 0.9 * with_trait
+    return (with_trait / total) ** failed < 0.05
 
 
 def where_it_fails(run: ExerciseRun, check: Check, failure: Mismatch) -> str:

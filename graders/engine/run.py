@@ -83,7 +83,17 @@ class ExerciseRun:
 
     @cached_property
     def first_failures(self) -> dict[Check, Mismatch | None]:
-        return {check: check.mismatch(self.calls_for(check)) for check in self.checks}
+        found = {check: check.mismatch(self.calls_for(check)) for check in self.checks}
+        # A claim about several calls cannot leave out the unusable ones, so it is excused instead.
+        return {
+            check: None
+            if isinstance(it, Unreadable)
+            and check.together
+            and it.call in self._rare_crashes
+            and check.kind != "memory"
+            else it
+            for check, it in found.items()
+        }
 
     @cached_property
     def broken(self) -> list[Check]:
@@ -93,10 +103,6 @@ class ExerciseRun:
     def is_skipped(self, check: Check) -> bool:
         """What cannot be read is charged to the shape check, and says nothing to the others."""
         return check.kind != "shape" and isinstance(self.first_failures[check], Unreadable)
-
-    @staticmethod
-    def is_charged_elsewhere(failure: Mismatch) -> bool:
-        return isinstance(failure, Unreadable)
 
     def failures(self, check: Check, role: Role | None = None) -> list[Mismatch]:
         """Every call that breaks a check, where the verdict needed only the first."""

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from graders.authoring import Case, Mismatch, Role, Table
+from graders.authoring import Case, Mismatch, Problem, Role, Table
 from graders.authoring.checks import Check
-from graders.engine.display import MAX_ENTRIES, count_entries, seeded_normal, size_of
+from graders.engine.display import MAX_ENTRIES, call_text, count_entries, seeded_normal, size_of
 from graders.engine.run import ExerciseRun, ask, spare_time
 from graders.numerics import tables
 from graders.numerics.measures import Array, norm
@@ -23,8 +23,11 @@ FORMS: dict[str, Callable[[Array], Array]] = {
 }
 """What can be done to small integers to make them the kind of input on which a fault shows."""
 SHAPES = sorted(((n, d) for n in range(2, 6) for d in range(1, 5)), key=lambda s: (s[0] * s[1], s))
+DISTINCT_SIZES = [[0, 0, 1], [0, 2, 0], [4, 1, 3], [1, 0, 0]]
+ABOUT_SHAPES = ("ValueError", "IndexError", "LinAlgError")
 TRIES_PER_SHAPE = 3
 SMALLEST = 2
+MAX_STEPS = 8
 
 
 def smallest(run: ExerciseRun, runner: Runner, check: Check, failure: Mismatch) -> Mismatch:
@@ -37,13 +40,24 @@ def smallest(run: ExerciseRun, runner: Runner, check: Check, failure: Mismatch) 
     best, budget = _least(alike), spare_time(run.job)
     rng, problem = np.random.default_rng(0), type(failure.call.given)
 
-    def failures_on(candidates: Iterable[Table]) -> list[Mismatch]:
-        cases = [Case.from_table(problem, table, rng) for table in candidates if budget.left > 0]
-        found = (check.mismatch([call]) for call in ask(runner, [*filter(None, cases)], budget))
+    def failures_among(cases: Iterable[Case | None]) -> list[Mismatch]:
+        asked = [case for case in cases if case and budget.left > 0]
+        found = (check.mismatch([call]) for call in ask(runner, asked, budget))
         return [other for other in found if other and _are_alike(other, failure)]
 
+    def failures_on(candidates: Iterable[Table]) -> list[Mismatch]:
+        return failures_among(Case.from_table(problem, table, rng) for table in candidates)
+
+    if problem.domain is None:
+        examples = [call.given for call in run.calls if type(call.given) is problem]
+        return _step_by_step(best, examples, failures_among)
     # Only a trait that every failure has can be what the fault needs.
-    needed = [FORMS[it] for it in FORMS if all(it in other.call.case.traits for other in alike)]
+    needed = [it for it in FORMS if all(it in other.call.case.traits for other in alike)]
+    # Shapes are easiest to tell apart where N, D and k all differ.
+    if crash and crash.error in ABOUT_SHAPES and failure.call in run.ordinary:
+        for clear in failures_on([Table(np.array(DISTINCT_SIZES, float), 2)]):
+            if not call_text(clear.call.case)[1]:
+                return clear
     entries, table = count_entries(best.call.case), best.call.case.table
     for n, d in SHAPES if entries > SMALLEST or (table and (table.X % 1).any()) else ():
         if n * d <= entries and (found := failures_on(_small_tables((n, d), needed, rng))):
@@ -61,6 +75,20 @@ def _has_blown_up(failure: Mismatch) -> bool:
     if isinstance(yours, np.ndarray) and isinstance(expected, np.ndarray):
         return norm(yours) > 1e4 * (norm(expected) + 1)
     return False
+
+
+def _step_by_step(
+    best: Mismatch,
+    examples: list[Problem],
+    failures_among: Callable[[Iterable[Case]], list[Mismatch]],
+) -> Mismatch:
+    """For inputs that are not made from tables, and so can only be cut down and rounded."""
+    for _ in range(MAX_STEPS):
+        found = failures_among(Case(it) for it in best.call.given.simpler(examples))
+        if (simplest := _least([best, *found])) is best:
+            break
+        best = simplest
+    return best
 
 
 def _seeded(table: Table, failures_on: Callable[[list[Table]], list[Mismatch]]) -> Mismatch | None:
@@ -81,13 +109,13 @@ def _seeded(table: Table, failures_on: Callable[[list[Table]], list[Mismatch]]) 
 
 
 def _small_tables(
-    shape: tuple[int, int], forms: list[Callable[[Array], Array]], rng: np.random.Generator
+    shape: tuple[int, int], traits: list[str], rng: np.random.Generator
 ) -> Iterator[Table]:
     for largest in range(1, TRIES_PER_SHAPE + 1):
         X = rng.integers(0, 2 * largest, shape).astype(float)
         X[0, -1], X[-1, -1] = 0, largest  # a constant table would teach little
         for k in sorted({1, min(2, *shape), min(shape)}):
-            yield Table(forms[0](X) if forms else X, k)
+            yield Table(FORMS[traits[0]](X), k, tuple(traits[:1])) if traits else Table(X, k)
 
 
 def _near_singular(alike: list[Mismatch], failure: Mismatch) -> list[Mismatch]:

@@ -110,6 +110,11 @@ def _extreme_cases(rng: Generator) -> Iterator[Table]:
     yield from _exact_cases(rng)
 
 
+def hard_tables(rng: Generator) -> Iterator[Array]:
+    """Near-singular, rank-deficient, tied and offset tables of float64, of at most 120 rows."""
+    yield from (it.X for it in _extreme_cases(rng) if it.role is Role.HARD and len(it.X) <= 120)
+
+
 def _moderate_cases(rng: Generator) -> Iterator[Table]:
     for n, d, spread in [(24, 8, 0.2), (12, 6, 30), (7, 7, 1), (6, 10, 0.2)]:
         yield _hard(placed(rng, crafted.graded(rng, n, d, 999), spread, 0), "near-singular")

@@ -66,18 +66,20 @@ def failure(exercise: ExerciseResult, *, named: bool = False) -> str:
     feedback, slips = exercise.feedback, exercise.slips
     assert feedback
     claim = f"{exercise.name}: {feedback.claim}" if named else feedback.claim
-    cause = [marked_line(slips[0], exercise)] if slips else []
-    cause += [paragraph(it, "  ") for it in (feedback.cause, *(it.sentence for it in slips[:1]))]
+    lines = [[marked_line(slip, exercise), paragraph(slip.sentence, "  ")] for slip in slips]
+    if len(slips) == 1:  # with several, the cause may belong to any of them
+        lines[0].insert(1, paragraph(feedback.cause, "  "))
+    else:
+        lines.insert(0, [paragraph(feedback.cause, "  ")])
     closing = [_wrapped_row("also", other) for other in feedback.others]
     closing += [_wrapped_row("points", wording.points_lost(exercise))]
     blocks = [
         [_title("FAIL", "red", claim)],
         [_row(label, text) for label, text in wording.rows_to_show(exercise)],
-        cause,
-        *([marked_line(slip, exercise), paragraph(slip.sentence, "  ")] for slip in slips[1:]),
+        *lines,
         [*closing, _wrapped_row("next", feedback.next_step)],
     ]
-    return "\n\n".join(filter(None, ("\n".join(filter(None, lines)) for lines in blocks)))
+    return "\n\n".join(filter(None, ("\n".join(filter(None, it)) for it in blocks)))
 
 
 def marked_line(slip: Slip, exercise: ExerciseResult) -> str:

@@ -55,7 +55,7 @@ def encode(value: Any, blobs: list[bytes]) -> Json:
             array = array.astype(float)
     except (ValueError, TypeError):
         return {"other": f"a {type(value).__name__} of unequal parts"}
-    dtype = {"f": "<f8", "i": "<f8", "u": "<f8", "c": "<c16"}.get(array.dtype.kind)
+    dtype = {**dict.fromkeys("fiub", "<f8"), "c": "<c16"}.get(array.dtype.kind)
     if dtype is None:
         return {"other": "None" if value is None else f"a {type(value).__name__[:MAX_TEXT]}"}
     if array.size > MAX_NUMBERS:

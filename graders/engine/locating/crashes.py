@@ -9,6 +9,7 @@ from graders.engine.locating.code import Code, Statement
 from graders.engine.locating.scope import UNKNOWN
 from graders.engine.locating.sizes import in_symbols
 from graders.engine.locating.tracing import Trace
+from graders.engine.shrinking import ABOUT_SHAPES
 from graders.reports.plain import one_line
 from graders.runners.answers import Crash, Seen
 
@@ -51,21 +52,21 @@ class CrashSite:
         for operand in operands:
             if sentence := self._not_an_array(operand, node):
                 return sentence
-        shown = [
-            it
-            for it in operands
-            if self.seen(it).sort in ("array", "int", "number", "list", "tuple")
-        ]
-        shown = [it for it in shown if not isinstance(it, ast.Constant | ast.Tuple)][:3]
+        shown = [it for it in operands if self._is_worth_describing(it)][:3]
         described = list(dict.fromkeys(f"{self.text(it)} is {self._describe(it)}" for it in shown))
         sentences = [", and ".join(described) + "." * bool(described), self._rule(node, operands)]
-        return " ".join(filter(None, [*sentences, self._origins(shown)]))
+        return " ".join(filter(None, [*sentences, self._origins(shown) * (error in ABOUT_SHAPES)]))
 
     def seen(self, node: ast.AST) -> Seen:
         return self.traces[0][0].seen.get(node, UNKNOWN)
 
     def text(self, node: ast.AST) -> str:
         return one_line(" ".join(self.statement.text_of(node).split()), 40)
+
+    def _is_worth_describing(self, node: ast.AST) -> bool:
+        is_literal = not any(isinstance(it, ast.Name) for it in ast.walk(node))
+        is_data = self.seen(node).sort not in ("module", "function", "bool")
+        return is_data and not (is_literal or isinstance(node, ast.Tuple))
 
     def _unknown_name(self, name: str) -> str:
         if self.crash.cause:
@@ -87,7 +88,9 @@ class CrashSite:
             case ast.BinOp(left, _, right) | ast.Compare(left, _, [right, *_]):
                 yield from (left, right)
             case ast.Call(function, arguments, keywords):
-                is_method = isinstance(function, ast.Attribute)
+                is_method = (
+                    isinstance(function, ast.Attribute) and self.seen(function).sort == "function"
+                )
                 yield function.value if is_method else function  # type: ignore[attr-defined]
                 for argument in [*arguments, *(keyword.value for keyword in keywords)]:
                     yield from getattr(argument, "elts", [argument])
@@ -139,13 +142,15 @@ class CrashSite:
         if seen.sort in ("list", "tuple"):
             return f"a {seen.sort} of {seen.shape[0]} things"
         if seen.sort != "array":
-            return {"int": "a whole number", "number": "a float"}.get(seen.sort, "something else")
+            return {"int": "a whole number", "number": "a float"}.get(
+                seen.sort, f"of type {seen.holds}"
+            )
         if not seen.shape:
             return "a single number, with shape ()"
         shapes = [
             (trace.seen[node].shape, sizes) for trace, sizes in self.traces if node in trace.seen
         ]
-        about_types = self.crash.error not in ("ValueError", "LinAlgError")
+        about_types = self.crash.error not in ABOUT_SHAPES or "integer" in self.crash.message
         kind = {"i": " of integers", "f": " of floats"}.get(seen.holds, "") * about_types
         return f"{'an array' * bool(kind)}{kind}{', shape ' * bool(kind)}{in_symbols(shapes)}"
 
@@ -155,14 +160,16 @@ class CrashSite:
         if isinstance(operator, ast.BitXor):
             return "In Python, ^ is a bitwise operation on integers. It is not a power."
         if isinstance(node, ast.Tuple):
-            return f"The left side takes {len(node.elts)}."
-        if "Cannot cast ufunc" in message:
+            return f"The left side takes {len(node.elts)} values."
+        if "0-dimensional array given" in message:
+            return "A matrix is needed here, even for one column."
+        if "Cannot cast ufunc" in message and "int" in message:
             return "An operation in place cannot store fractions in an array of integers."
         if isinstance(operator, ast.MatMult) or "not aligned" in message or "matmul" in message:
             return "A matrix product needs the inner sizes to agree." * (
                 self.crash.error == "ValueError"
             )
-        if "broadcast" not in message:
+        if "broadcast" not in message or "remapped" in message:
             return ""
         if isinstance(operator, ast.Mult) and len(shapes) == 2 and min(map(len, shapes)) == 2:
             return "* multiplies entry by entry. It is not the matrix product."

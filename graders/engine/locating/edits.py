@@ -170,7 +170,7 @@ def _of_target(scope: Scope, node: ast.Name) -> Iterator[Edit]:
         if line.targets == [node] and scope.seen(node).sort == "tuple":
             for text in ("{}, *_", "_, {}, *_", "*_, {}"):
                 yield scope.replace(node, text.format(node.id), 1.1, "tuple", line.value)
-    if node.id in variables or node not in scope.trace.seen:
+    if node.id in variables and isinstance(scope.parents[node], ast.Tuple):
         yield scope.replace(node, "_", 1.7, "target")
     if isinstance(line, ast.For) and node.id in variables:
         start, end = scope.statement.span(line)

@@ -1,6 +1,7 @@
 """Where no edit helps: the first line whose value matches nothing that is true of the input."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,8 +12,10 @@ from graders.engine.locating.slicing import Slicer, own_expressions, wrong_resul
 from graders.engine.locating.tracing import Place, Trace
 from graders.numerics.measures import Array
 from graders.numerics.truth import Spectrum
+from graders.runners.protocol import Stream
 
 MAX_SIZE = 400
+PASSED_ON = re.compile(r"\w+|(float|int)\(\w+\)")
 
 
 def first_wrong_value(slicer: Slicer, call: Call[Any], trace: Trace) -> Place | None:
@@ -26,7 +29,8 @@ def first_wrong_value(slicer: Slicer, call: Call[Any], trace: Trace) -> Place | 
     for behind in (set.intersection(*suspects), suspects[0]):
         for value in (it for it in unmatched if it in behind and it not in cleared):
             return _in_helpers(slicer, value, trace, known)
-    made = [it for it in _computed(slicer) if it in suspects[0] and it not in cleared]
+    made = [it for it in _computed(slicer) if it in suspects[0]]
+    made = [it for it in made if it not in cleared] or made
     return Place(slicer.function, made[-1]) if made else None
 
 
@@ -37,7 +41,7 @@ def _computed(slicer: Slicer) -> list[ast.expr]:
     parts = [part for value in values if value for part in getattr(value, "elts", [value])]
     is_returned = {it.value for it in lines if isinstance(it, ast.Return)}
     names = {it for value in is_returned for it in getattr(value, "elts", [value])}
-    return [it for it in parts if not (isinstance(it, ast.Name) and it in names)]
+    return [it for it in parts if not (it in names and PASSED_ON.fullmatch(ast.unparse(it)))]
 
 
 def _unmatched(
@@ -75,6 +79,10 @@ def _in_helpers(slicer: Slicer, value: ast.expr, trace: Trace, known: list[Array
 def _true_values(given: Problem) -> Iterator[Array]:
     """The sizes of the entries of whatever a right method may work out on its way."""
     values = [*given.expected.values(), *vars(given).values()]
+    for stream in [it for it in values if isinstance(it, Stream)]:
+        values += [
+            it for batch in stream for it in (batch, batch - batch.mean(axis=0), batch.mean(axis=0))
+        ]
     for spectrum in [it for it in values if isinstance(it, Spectrum)]:
         values += [spectrum.matrix, spectrum.U, spectrum.sigma, spectrum.V]
         values += [spectrum.U * spectrum.sigma, spectrum.V * spectrum.sigma]

@@ -9,6 +9,7 @@ from graders.authoring import Mismatch
 from graders.authoring.checks import Check
 from graders.engine import faults
 from graders.engine.diagnosis import diagnose
+from graders.engine.faults import Fault
 from graders.engine.locating import slips
 from graders.engine.locating.code import Code, Edit, Statement
 from graders.engine.locating.crashes import USUAL_IMPORTS, CrashSite
@@ -31,11 +32,14 @@ class Location:
     slips: list[Slip] = field(default_factory=list)
     others: list[str] | None = None
     """The faults that are left once the repairs are made, if any were found."""
+    is_one_fault: bool = False
     was_cut_short: bool = False
 
 
-def locate(run: ExerciseRun, runner: Runner, shown: Mismatch, pattern: str | None) -> Location:
-    """`shown` is the failure on screen, and `pattern` what its mistake looks like in code."""
+def locate(
+    run: ExerciseRun, runner: Runner, headline: Fault, shown: Mismatch, pattern: str | None
+) -> Location:
+    """`shown` is the headline on its smallest input, and `pattern` what its mistake looks like in code."""
     crash = shown.call.answer.crash
     if run.loaded.crash or (crash and crash.ending and crash.ending != "timeout"):
         return Location(list(_where_it_raised(run, shown, None, None)))
@@ -50,7 +54,7 @@ def locate(run: ExerciseRun, runner: Runner, shown: Mismatch, pattern: str | Non
     if not run.job.locate or run.interrupted:
         return Location(raised)
     first, start = shown.call.given.function, Repair(code, run)
-    repaired, current = _repairs(start, search)
+    repaired, current = _repairs(start, headline, search)
     if _touches(current.code, first) or (repaired and not current.run.wrong_calls(first)):
         lead, explained = [], ""
         if raised:
@@ -60,12 +64,13 @@ def locate(run: ExerciseRun, runner: Runner, shown: Mismatch, pattern: str | Non
     location.slips = _one_for_each_line([*lead, *repaired, *_crashes_left(current, explained)])
     if repaired:
         location.others = faults.others(current.run, diagnose(current.run), explained)
+        location.is_one_fault = len(current.code.edits) == 1 and not current.run.broken
     location.was_cut_short = search.was_cut_short
     return location
 
 
-def _repairs(start: Repair, search: Search) -> tuple[list[Slip], Repair]:
-    """Repair the gravest fault, then the gravest that is left."""
+def _repairs(start: Repair, headline: Fault, search: Search) -> tuple[list[Slip], Repair]:
+    """Repair the fault on screen, then the gravest that is left."""
     current, given_up = start, set[str]()
     repaired: list[Slip] = []
     with suppress(OutOfBudgetError):
@@ -77,7 +82,8 @@ def _repairs(start: Repair, search: Search) -> tuple[list[Slip], Repair]:
             ]
             if not left:
                 break
-            check, target = left[0]
+            is_rare = left[0][1].call not in current.run.ordinary
+            check, target = headline if is_rare and current is start and not given_up else left[0]
             function = target.call.given.function
             found = _import(current, target, search)
             if not found and _can_search(current.code, check, function):

@@ -165,7 +165,7 @@ def of_constant(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
     elif isinstance(value, str):
         for other in ("fro", "reduced", "left", "right", "C", *_respellings(value)):
             yield scope.replace(node, repr(other), 1.5, "option")
-    elif isinstance(value, int | float):
+    elif isinstance(value, int | float) and abs(value) < 1e300:
         flip = (
             1.35
             if isinstance(parent, ast.BinOp)
@@ -174,7 +174,7 @@ def of_constant(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
             else 0.9
         )
         costs: dict[float, float] = {0: 1.8, 1: 1.8, 2: 1.8, -1: 2.2, -value: 1.5}
-        costs |= {value - 1: 1.4, value + 1: 1.4}
+        costs |= {value - 1: 1.4, value + 1: 1.4} if value == int(value) else {0: 0.9}
         if value in (0, 1):
             costs[1 - value] = flip
         if value in (2, 0.5):

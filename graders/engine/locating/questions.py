@@ -14,7 +14,7 @@ QUESTIONS = {
     "extra": "Does this part belong here?",
     "flip": "Which way round is this array: what are its rows, and what its columns?",
     "function": "Does this function do what you need here?",
-    "global": "This is a global variable, set outside the function. Does it suit every input?",
+    "global": "{} is a global variable, set outside the function. Does it suit every input?",
     "indent": "How often, and when, should this statement run?",
     "loop": "What does this loop go through?",
     "missing": "Is a step missing here?",

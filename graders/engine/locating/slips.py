@@ -46,7 +46,9 @@ def at_span(
 
 
 def of_edit(run: ExerciseRun, edit: Edit, proof: str) -> Slip:
-    question = QUESTIONS[edit.kind] if edit.cost <= MAX_NATURAL_COST else ""
+    part = edit.statement.text[slice(*edit.mark)]
+    is_asked = edit.cost <= MAX_NATURAL_COST and not part.startswith("raise")
+    question = QUESTIONS[edit.kind].format(part) if is_asked else ""
     slip = at_span(run, edit.statement, edit.mark, "repair", f"{question} {proof}".strip())
     slip.edit = _changed_lines(edit)
     return slip

@@ -88,7 +88,7 @@ def around(scope: Scope, node: ast.expr) -> Iterator[Edit]:
             continue
         if kind == "count":  # an end or a divisor is miscounted where it is used
             cost += 0.3 * is_assigned - max(extra, 0)
-        if kind in ("power", "sign") and "sign(" in scope.text(scope.line_of(node)):
+        if kind in ("power", "sign") and "sign" in scope.text(scope.line_of(node)):
             cost += 1
         yield scope.replace(node, template.format(value, np=scope.np), cost + extra, kind)
 

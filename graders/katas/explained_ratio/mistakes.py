@@ -52,11 +52,14 @@ def target_in_percent(call: FailedCall[Needed]) -> bool:
 
 @mistake("ascending-order", directions.ASCENDING, "count")
 def counts_from_the_small_end(call: FailedCall[Needed]) -> bool:
-    # From the small end nearly all are needed, which many other slips would also say.
-    is_telling = any(other["count"] < len(other.given.singular_values) - 1 for other in call.probes)
-    return is_telling and _counts_as(
-        call, lambda given: Needed(given.singular_values[::-1], given.target).band[0]
-    )
+    def model(given: Needed) -> int:
+        return Needed(given.singular_values[::-1], given.target).band[0]
+
+    # From the small end nearly all are needed, which other slips also say on the probes.
+    fits = [
+        other["count"] == model(other.given) for other in call.failures if other.given.target < 1
+    ]
+    return _counts_as(call, model) and sum(fits) >= 0.95 * len(fits)
 
 
 @mistake(
@@ -76,9 +79,14 @@ def ignores_target(call: FailedCall[Needed]) -> bool:
     "With a target of 1 your count is that of a search that found nothing. Rounded shares may add "
     "up to just under 1, because two sums of the same numbers can round differently.",
     "count",
+    shown_by=r"argmax|index\(",
 )
 def never_reaches_one(call: FailedCall[Needed]) -> bool:
-    return all(other.given.target == 1 and other["count"] <= 1 for other in call.failures)
+    # Where the arithmetic is exact, a share of 1 is reached.
+    return all(
+        other.given.target == 1 and other["count"] <= 1 and "exact-hit" not in other.case.traits
+        for other in call.failures
+    )
 
 
 @mistake(

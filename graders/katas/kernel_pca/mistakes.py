@@ -28,7 +28,8 @@ def wrong_bandwidth(call: FailedCall[RBFKernel]) -> bool | None:
     seen = np.finfo(float).tiny < K
     if np.count_nonzero(seen) <= len(K) + 2:
         return None
-    return not call.is_right("K") and is_multiple(-np.log(K[seen]), distances[seen])
+    is_a_kernel = np.allclose(np.diag(K), 1) and not call.is_right("K")
+    return is_a_kernel and is_multiple(-np.log(K[seen]), distances[seen])
 
 
 @mistake(

@@ -1,0 +1,102 @@
+"""Smaller and rounder arguments that keep whatever the generator of inputs may have promised."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from graders.numerics.measures import Array
+
+Arguments = dict[str, Any]
+
+
+def _is_orthonormal(columns: Array) -> bool:
+    return columns.ndim == 2 and np.allclose(columns.T @ columns, np.eye(columns.shape[1]))
+
+
+def _is_symmetric(array: Array) -> bool:
+    return array.shape == array.T.shape and np.allclose(array, array.T)
+
+
+PROPERTIES: list[Callable[[Array], Any]] = [
+    lambda a: (a > 0).all(),
+    lambda a: (a >= 0).all(),
+    lambda a: len(np.unique(a)) == a.size,
+    lambda a: (np.diff(a) >= 0).all(),
+    lambda a: (np.diff(a) <= 0).all(),
+    lambda a: np.allclose(a.mean(axis=0), 0),
+    lambda a: np.allclose(a.sum(axis=-1), 1),
+    lambda a: np.allclose(np.linalg.norm(a, axis=0), 1),
+    lambda a: np.allclose(np.linalg.norm(a, axis=-1), 1),
+    lambda a: _is_orthonormal(a),
+    lambda a: _is_orthonormal(a.T),
+    _is_symmetric,
+    lambda a: a.ndim == 2 and _is_symmetric(a) and np.linalg.eigvalsh(a)[0] > -1e-12,
+    lambda a: a.ndim == 2 and np.linalg.matrix_rank(a) == min(a.shape),
+    lambda a: a.ndim == 2 and a.shape[0] > a.shape[1],
+    lambda a: a.ndim == 2 and a.shape[0] < a.shape[1],
+    lambda a: a.ndim == 2 and a.shape[0] >= a.shape[1],
+    lambda a: a.ndim == 2 and a.shape[0] <= a.shape[1],
+]
+
+
+def simpler(arguments: Arguments, examples: list[Arguments]) -> Iterator[Arguments]:
+    """A property that every example has is taken for a promise. The smallest come first."""
+    arrays = {name: it for name, it in arguments.items() if isinstance(it, np.ndarray) and it.ndim}
+    promises = [
+        (name, holds)
+        for name in arrays
+        for holds in PROPERTIES
+        # Among tiny examples, anything can hold or fail by chance.
+        if all(holds(it[name]) for it in [arguments, *examples] if np.size(it.get(name, 0)) > 3)
+    ]
+    for changed in [*_cut(arguments, arrays, examples), *_rounded(arguments, arrays)]:
+        if all(holds(changed[name]) for name, holds in promises):
+            yield changed
+
+
+def _cut(
+    arguments: Arguments, arrays: dict[str, Array], examples: list[Arguments]
+) -> Iterator[Arguments]:
+    """Axes of one length are cut together, but never below any example's."""
+    for length in sorted({size for array in arrays.values() for size in array.shape}, reverse=True):
+        axes = [
+            (name, at)
+            for name, it in arrays.items()
+            for at, size in enumerate(it.shape)
+            if size == length
+        ]
+        least = max(
+            min(
+                (np.shape(it[name])[at] for it in examples if np.ndim(it.get(name, 0)) > at),
+                default=length,
+            )
+            for name, at in axes
+        )
+        for shorter in sorted(
+            {
+                it
+                for it in (least, least + 1, length // 2, length - 1)
+                if max(least, 1) <= it < length
+            }
+        ):
+            cut = {
+                name: it[
+                    tuple(slice(shorter if size == length else None) for size in it.shape)
+                ].copy()
+                for name, it in arrays.items()
+            }
+            counts = {
+                name: shorter
+                for name, it in arguments.items()
+                if type(it) is int and shorter < it <= length
+            }
+            yield arguments | cut | counts
+
+
+def _rounded(arguments: Arguments, arrays: dict[str, Array]) -> Iterator[Arguments]:
+    for name, array in arrays.items():
+        for decimals in range(3) if array.dtype.kind == "f" else ():
+            rounded = array.round(decimals) + 0
+            if rounded.any() and not np.array_equal(rounded, array):
+                yield arguments | {name: rounded}

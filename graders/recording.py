@@ -1,0 +1,114 @@
+"""An exercise as data alone: its inputs and their answers, for a handout or a site."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graders.authoring import Case, Problem, Role
+from graders.authoring.derived import NamedArguments
+from graders.authoring.problem import Seeded
+from graders.errors import KataError
+from graders.runners.protocol import Stream
+
+FORMAT_VERSION = 1
+CONTAINERS: dict[str, Any] = {"stream": Stream, "tuple": tuple, "list": list}
+
+
+@dataclass(frozen=True, eq=False)
+class Recorded(NamedArguments):
+    answer: list[Any]
+    allowed: dict[str, float]
+
+    cases: ClassVar[list[dict[str, Any]]]
+    domain = None
+    draws = 0
+
+    @classmethod
+    def fixed_cases(cls, rng: Generator) -> Iterator[Case]:
+        for case in cls.cases:
+            values = {name: _decoded(value) for name, value in case["arguments"].items()}
+            given = cls(values, [*map(_decoded, case["answer"])], case["tolerances"])
+            yield Case(given, role=Role[case["role"]])
+
+    def solve(self) -> tuple[Any, ...]:
+        return tuple(self.answer)
+
+    @cached_property
+    def tolerances(self) -> dict[str, float]:
+        return self.allowed
+
+    def with_arguments(self, **changes: Any) -> Self:
+        raise ValueError("only the recorded inputs have answers")
+
+
+def write(stub: str, cases: dict[type[Problem], list[Case]]) -> str:
+    functions = [
+        {
+            "function": problem.function,
+            "results": problem.results,
+            "sign_free": problem.sign_free,
+            "sign_groups": problem.sign_groups,
+            "cases": [_case(it) for it in own if it.role not in (Role.STRETCH, Role.MEMORY)],
+        }
+        for problem, own in cases.items()
+    ]
+    return json.dumps({"format_version": FORMAT_VERSION, "stub": stub, "functions": functions})
+
+
+def read(text: bytes) -> list[type[Recorded]]:
+    document = json.loads(text)
+    if document["format_version"] != FORMAT_VERSION:
+        raise KataError("This handout needs a newer pca-kata.")
+    keys = ("function", "sign_free", "sign_groups", "cases")
+    return [
+        type(
+            "Recorded",
+            (Recorded,),
+            {"results": tuple(it["results"]), **{key: it[key] for key in keys}},
+        )
+        for it in document["functions"]
+    ]
+
+
+def _case(case: Case) -> dict[str, Any]:
+    given = case.given
+    return {
+        "arguments": {name: _encoded(value) for name, value in given.arguments.items()},
+        "answer": [_encoded(value) for value in given.expected.values()],
+        "tolerances": given.tolerances,
+        "role": case.role.name,
+    }
+
+
+def _encoded(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic | complex):
+        array = np.asarray(value)
+        parts = [array.real, array.imag] if array.dtype.kind == "c" else [array]
+        numbers = [part.ravel().tolist() for part in parts]
+        return {"dtype": array.dtype.name, "shape": array.shape, "numbers": numbers}
+    if isinstance(value, Seeded):
+        return {"seed": value.seed}
+    for name, container in CONTAINERS.items():
+        if isinstance(value, container):
+            return {name: [*map(_encoded, value)]}
+    if value is None or isinstance(value, int | float | str):
+        return value
+    raise KataError(f"An argument of type {type(value).__name__} cannot go into a handout.")
+
+
+def _decoded(value: Any) -> Any:
+    match value:
+        case {"dtype": dtype, "shape": shape, "numbers": [real, *imaginary]}:
+            numbers = np.array(real) + 1j * np.array(imaginary[0]) if imaginary else real
+            return np.array(numbers, dtype).reshape(shape)
+        case {"seed": seed}:
+            return Seeded(seed)
+        case dict():
+            [(name, items)] = value.items()
+            return CONTAINERS[name](map(_decoded, items))
+    return value
