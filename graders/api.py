@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
@@ -86,6 +87,20 @@ def grade_submission(
             with suppress(GraderError, OSError):  # each exercise will meet it again, and say so
                 worker.start()
         return fill_report(_blank_report(job, isolation), submission, worker, job, on_verdicts)
+
+
+def prepare(job: Job) -> None:
+    """Load the engine and work out the inputs and their truth, ahead of a grading."""
+    with suppress(Exception):  # the grading will meet it again, and say so
+        import_module("graders.engine.locating.locate")
+        import_module("graders.engine.grading")
+        from graders.rubric import cases_of, mistakes_of, rubric_of
+
+        for exercise in job.exercises:
+            mistakes_of(exercise)
+            for problem in rubric_of(exercise).problems:
+                for case in cases_of(problem, job.seed):
+                    _ = case.request, case.given.expected
 
 
 def unreadable_report(job: Job, isolation: Isolation, error: KataError) -> Report:

@@ -36,6 +36,41 @@ class Assignment:
             return 0
         return max(0, 1 - days_late * self.percent_per_day / 100)
 
+    @property
+    def due_in_words(self) -> str:
+        return f", due {self.due:%a %d %b %Y at %H:%M} ({self.due.tzname()})" if self.due else ""
+
+    @property
+    def in_markdown(self) -> str:
+        """The terms, for a student."""
+        rows = [
+            f"| `{name}` | {points:g} | {', '.join(self.forbid.get(name, ()))} |"
+            for name, points in self.points.items()
+        ]
+        terms = [
+            f"It is worth {sum(self.points.values()):g} points{self.due_in_words}.",
+            f"Each started day late costs {self.percent_per_day:g}% of your score."
+            * bool(self.percent_per_day),
+            f"Work more than {self.max_days} days late scores 0." * (self.max_days is not None),
+        ]
+        table = ["| Exercise | Points | Not allowed |", "|---|--:|---|", *rows]
+        return "\n".join([" ".join(filter(None, terms)), "", *table])
+
+    def as_toml(self, packs: list[str]) -> str:
+        import tomli_w
+
+        late = {"percent_per_day": self.percent_per_day, "max_days": self.max_days}
+        values = {
+            **{key: getattr(self, key) for key in ("title", "due", "hints", "solutions")},
+            "packs": packs,
+            "late": {key: value for key, value in late.items() if value is not None},
+            "exercises": {
+                name: {"points": points, "forbid": self.forbid.get(name, [])}
+                for name, points in self.points.items()
+            },
+        }
+        return tomli_w.dumps({key: value for key, value in values.items() if value is not None})
+
 
 def read(file: Path, packs: list[Path]) -> tuple[Assignment, Catalog]:
     """The assignment, and the catalogue with its packs and any others."""

@@ -10,6 +10,7 @@ from graders import catalog
 from graders.assignment import Assignment
 from graders.catalog import DEFAULT_TRACK, Catalog, Exercise
 from graders.engine.job import Job
+from graders.errors import KataError
 from graders.reports.record import Options
 
 
@@ -26,6 +27,15 @@ class Selection:
     def allows_solution(self, exercise: Exercise) -> bool:
         is_private = exercise.track.pack or exercise.is_recorded
         return not is_private and (self.assignment is None or self.assignment.solutions)
+
+    def refuse_to_publish_packs_in(self, folder: Path) -> None:
+        for exercise in self.catalog.exercises:
+            is_private = exercise.track.pack and not exercise.is_recorded
+            if is_private and exercise.folder.is_relative_to(folder.resolve()):
+                raise KataError(
+                    f"The pack '{exercise.track.name}' lies inside '{folder}', so its solutions "
+                    "would be handed out too. Choose another folder."
+                )
 
     def only(self, *exercises: Exercise) -> "Selection":
         return replace(self, exercises=list(exercises))

@@ -1,4 +1,4 @@
-# Grades the exercises that have been started.
+# Grades the exercises on every push.
 # Whoever can push can edit this file too, so the grade is feedback, not proof.
 name: Grade
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -93,6 +93,16 @@ class Problem:
     @cached_property
     def arguments(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+class Comparison(NamedTuple):
+    """Something to draw in two dimensions. A problem's optional `comparisons(call)` yields them."""
+
+    label: str
+    shape: str
+    data: Array | None
+    true: Array
+    yours: Array
 
 
 def traits_of_shape(n: int, d: int, k: int | None) -> tuple[str, ...]:

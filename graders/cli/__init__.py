@@ -38,6 +38,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # printing never raises
+            # Windows gives a pipe an old code page, which has no Greek letters.
+            if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are stopped
     # Threads only slow the small matrices here, and take time to start.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -1,12 +1,17 @@
 """The commands of the practice loop."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from graders.cli import options
 from graders.errors import KataError, unknown
 from graders.practice import demos
+
+if TYPE_CHECKING:
+    from graders.catalog import Exercise
+    from graders.practice.workspace import Workspace
 
 
 def show_board() -> None:
@@ -18,15 +23,29 @@ def show_board() -> None:
     click.echo(board.render(Progress(workspace), workspace.read()) if workspace else NO_WORKSPACE)
 
 
+def _named_or_current(name: str | None) -> "tuple[Workspace, Exercise]":
+    """With a name, any folder will do."""
+    from graders.practice.progress import Progress
+    from graders.practice.workspace import Workspace
+
+    workspace = Workspace.or_here() if name else Workspace.required()
+    exercise = (
+        workspace.catalog.find(name) if name else Progress(workspace).next_after(workspace.read())
+    )
+    if exercise is None:
+        raise KataError("No exercise is left to do, so name the one that you mean.")
+    return workspace, exercise
+
+
 @click.command()
 @click.argument("name", required=False)
 def watch(name: str | None) -> None:
     """Grade on every save, and move on after a pass."""
-    from graders import catalog
     from graders.practice.watch import Watch
     from graders.practice.workspace import Workspace
 
-    Watch(Workspace.required(), catalog.load().find(name) if name else None).run()
+    workspace = Workspace.required()
+    Watch(workspace, workspace.catalog.find(name) if name else None).run()
 
 
 @click.command()
@@ -34,24 +53,30 @@ def watch(name: str | None) -> None:
 def lesson(name: str | None) -> None:
     """Read the lesson for an exercise."""
     from graders.practice import reading
-    from graders.practice.progress import named_or_current
 
-    reading.page(reading.lesson(named_or_current(name)))
+    reading.page(reading.lesson(_named_or_current(name)[1]))
 
 
 @click.command()
 @click.argument("name", required=False)
-def hint(name: str | None) -> None:
-    """Show the next of an exercise's three hints."""
+def hint(name: str | None) -> int:
+    """Show the next hint: the idea, then the line, then the edit."""
     from graders.practice import reading
-    from graders.practice.progress import Progress, named_or_current
+    from graders.practice.progress import Progress
     from graders.practice.workspace import Workspace
 
-    exercise = named_or_current(name)
-    count = Progress(Workspace.required()).take_hint(exercise)
-    click.echo("\n".join(reading.hints(exercise, count)))
-    if count == len(exercise.hints):
-        click.echo(f"\nThat was the last. Still stuck? kata solution {exercise.name} --reveal")
+    exercise, workspace = _named_or_current(name)[1], Workspace.required()
+    if not workspace.selection.allows_hints:
+        click.echo(f"{reading.NO_HINTS} Try kata lesson {exercise.name}.", err=True)
+        return 1
+    hints, following = Progress(workspace).take_hint(workspace.read(), exercise)
+    click.echo(reading.hints(hints, None))
+    if following and following != "another hint":
+        click.echo(f"\nnext  kata hint {exercise.name} shows {following}")
+    elif not following:
+        reveal = f" Still stuck? kata solution {exercise.name} --reveal"
+        click.echo(f"\nThat was the last.{reveal * workspace.selection.allows_solution(exercise)}")
+    return 0
 
 
 @click.command()
@@ -59,18 +84,18 @@ def hint(name: str | None) -> None:
 @click.option("--reveal", is_flag=True, help="Show it even though yours does not pass yet.")
 def solution(name: str, reveal: bool) -> int:
     """Show the reference solution, once yours passes."""
-    from graders import catalog
     from graders.practice import reading
     from graders.practice.progress import Progress
     from graders.practice.workspace import Workspace
 
-    exercise = catalog.load().find(name)
-    if not reveal:
-        workspace = Workspace.required()
-        if not Progress(workspace).has_passed(workspace.read(), exercise):
-            advice = f"Try kata hint {exercise.name}, or add --reveal."
-            click.echo(f"Your {exercise.name} does not pass yet. {advice}", err=True)
-            return 1
+    workspace, exercise = _named_or_current(name)
+    if not workspace.selection.allows_solution(exercise):
+        click.echo(f"Your instructor keeps the solution of {exercise.name} switched off.", err=True)
+        return 1
+    if not reveal and not Progress(Workspace.required()).has_passed(workspace.read(), exercise):
+        advice = f"Try kata hint {exercise.name}, or add --reveal."
+        click.echo(f"Your {exercise.name} does not pass yet. {advice}", err=True)
+        return 1
     click.echo(reading.solution(exercise), nl=False)
     return 0
 
@@ -79,11 +104,10 @@ def solution(name: str, reveal: bool) -> int:
 @click.argument("name")
 def reset(name: str) -> None:
     """Back up your work, and write a fresh stub."""
-    from graders import catalog
     from graders.practice.progress import Progress
     from graders.practice.workspace import Workspace
 
-    exercise, workspace = catalog.load().find(name), Workspace.required()
+    exercise, workspace = _named_or_current(name)[1], Workspace.required()
     if backup := workspace.reset(exercise):
         click.echo(f"Your work is kept in {backup.relative_to(workspace.root)}.")
     Progress(workspace).forget(exercise)
@@ -92,17 +116,42 @@ def reset(name: str) -> None:
 
 @click.command()
 @click.argument("names", metavar="[NAME]...", nargs=-1)
-@options.track()
+@options.track("core, and whatever is due")
 @click.option("--count", type=click.IntRange(1), metavar="N", help="Ask only this many.")
 @click.option("--seed", type=int, metavar="N", help="Repeat an order of questions and choices.")
 def quiz(
     names: tuple[str, ...], tracks: tuple[str, ...], count: int | None, seed: int | None
 ) -> None:
-    """Answer an interviewer's follow-up questions."""
-    from graders import catalog
+    """Answer an interviewer's questions, the missed and due ones first."""
+    from graders.practice.memory import Memory
     from graders.practice.quiz import run
+    from graders.practice.workspace import Workspace
+    from graders.questions import all_keys
 
-    run(catalog.load().select(tracks, names), count, seed)
+    workspace, memory = Workspace.or_here(), Memory(Workspace.around_here())
+    exercises = workspace.select(tracks, names).exercises
+    if not (names or tracks):
+        others = [it for it in workspace.catalog.exercises if it not in exercises]
+        exercises += [it for it in others if any(map(memory.is_due, all_keys([it])))]
+    run(exercises, count, seed, memory)
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, 1440, min_open=True),
+    default=20,
+    metavar="N",
+    help="The time allowed.  [default: 20]",
+)
+def interview(name: str | None, minutes: float) -> int:
+    """Write an exercise from a blank file, against the clock."""
+    from graders.practice.interview import run
+    from graders.practice.workspace import Workspace
+
+    workspace = Workspace.or_here()
+    return run(workspace, workspace.catalog.find(name) if name else None, minutes)
 
 
 @click.command(epilog=f"The demos are: {', '.join(demos.NAMES)}.")
@@ -129,27 +178,49 @@ def demo(name: str, output: Path | None, image: Path | None) -> None:
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.PATH)
 @options.track(default="all")
+@options.course
+@click.option("--notebook", is_flag=True, help="Write kata.ipynb in place of exercises/.")
 @click.option(
     "--ci",
-    "requirement",
     metavar="REQUIREMENT",
     help="Add a GitHub workflow that installs the grader with: pip install REQUIREMENT.",
 )
-def init(folder: Path, tracks: tuple[str, ...], requirement: str | None) -> None:
+@click.option(
+    "--install",
+    metavar="REQUIREMENT",
+    help="How students install the grader.  [default: as for --ci, or our own git URL]",
+)
+def init(
+    folder: Path,
+    tracks: tuple[str, ...],
+    packs: tuple[Path, ...],
+    assignment: Path | None,
+    notebook: bool,
+    ci: str | None,
+    install: str | None,
+) -> None:
     """Make a workspace or handout: stubs and a README."""
     import shlex
 
-    from graders import catalog
-    from graders.practice import handout
+    from graders.assignment import IN_A_HANDOUT
+    from graders.practice.handout import NOTEBOOK, Handout
+    from graders.selection import select
 
-    written = handout.fill(folder, catalog.load().select(tracks or ["all"]), requirement)
+    own = folder / IN_A_HANDOUT
+    is_refilled = own.is_file() and not (assignment or packs)
+    assignment = own if is_refilled else assignment
+    selection = select(tracks, (), packs, assignment, default="all")
+    written, differing = Handout(selection, assignment, tracks, ci, install, notebook).write(folder)
     listed = ", ".join(written) if len(written) < 4 else f"{len(written)} files"
     click.echo(f"Wrote {listed} in '{folder}'." if written else "Nothing is missing.")
-    if requirement and handout.WORKFLOW not in written:
-        click.echo(f"Kept the existing {handout.WORKFLOW}.")
+    for name in () if is_refilled else differing:
+        click.echo(f"Kept the existing {name}, which differs. Delete it to have it written again.")
+    if selection.assignment and not selection.assignment.solutions and not is_refilled:
+        click.echo("Switching solutions off is a courtesy: the built-in ones are public.")
+    step = f"open {NOTEBOOK} in Jupyter or Colab" if notebook else "kata"
     click.echo(
-        "next  kata" if folder == Path() else f"next  cd {shlex.quote(str(folder))}, then kata"
+        f"next  {step}" if folder == Path() else f"next  cd {shlex.quote(str(folder))}, then {step}"
     )
 
 
-COMMANDS = (watch, lesson, hint, solution, reset, quiz, demo, init)
+COMMANDS = (watch, lesson, hint, solution, reset, quiz, interview, demo, init)

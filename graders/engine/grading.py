@@ -11,6 +11,7 @@ from graders.catalog import POINTS, Exercise
 from graders.engine import faults, feedback, scoring
 from graders.engine.diagnosis import ConfirmedMistake, diagnose
 from graders.engine.job import Job
+from graders.engine.pictures import picture_of
 from graders.engine.results import result_without_running
 from graders.engine.run import ExerciseRun, run_exercise
 from graders.engine.shrinking import smallest
@@ -75,6 +76,7 @@ def _with_feedback(
     result.message, result.line = scoring.message(failure), feedback.line_of(failure, run.source)
     result.feedback = feedback.explain(run, check, shown, cause)
     if not run.loaded.crash:
+        result.feedback.picture = picture_of(run, runner, failure)
         lesser = [it for it in mistakes if it is not cause]
         function = failure.call.given.function
         result.feedback.others = faults.others(run, lesser, function, (check, failure))

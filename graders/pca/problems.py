@@ -1,5 +1,6 @@
 """The problems that several exercises build on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -7,11 +8,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.random import Generator
 
-from graders.authoring import Problem, Role, Table
-from graders.authoring.problem import traits_of_shape
+from graders.authoring import Call, Problem, Role, Table
+from graders.authoring.problem import Comparison, traits_of_shape
 from graders.numerics import domains, tolerances
 from graders.numerics.measures import Array, norm
 from graders.numerics.truth import Centred, Spectrum, centred
+from graders.pca import pictures
 
 WORST_CONDITION = 1e3
 """Of the components that a later track asks for."""
@@ -107,6 +109,9 @@ class Components(AboutCentredData):
             "mean": truth.mean,
         }
         return tuple(answer[name] for name in self.results)
+
+    def comparisons(self, call: Call[Self]) -> Iterator[Comparison]:
+        return pictures.of_pca(call)
 
     @property
     def slack(self) -> float:

@@ -1,37 +1,69 @@
-"""The board: every track, and the one next step."""
+"""The board: every track, what is due, and the one next step."""
 
 import click
 
 from graders.catalog import POINTS, Exercise
+from graders.practice import memory
 from graders.practice.progress import Entry, Progress
 from graders.reports.plain import plain
 from graders.reports.record import Report
-from graders.reports.text import LABELS
+from graders.reports.text import LABELS, paragraph
 from graders.submission.finding import Submission
 
-ALL_DONE = "Every exercise here passes. Try kata quiz, or kata reset NAME for another go."
+ALL_DONE = "Every exercise here passes. Keep it fresh with kata quiz, or try kata interview."
 
 
 def render(progress: Progress, submission: Submission) -> str:
-    catalog, current = submission.catalog, progress.next_after(submission)
-    standing = progress.standing(submission, catalog.exercises)
-    lines = []
-    for track in catalog.tracks:
-        exercises = catalog.track(track.name)
-        passed = sum(standing[exercise.name].status == "passed" for exercise in exercises)
+    selection, current = progress.workspace.selection, progress.next_after(submission)
+    catalog, lines = selection.catalog, []
+    if assignment := selection.assignment:
+        groups = {
+            plain(assignment.title or "Assignment") + assignment.due_in_words: selection.exercises
+        }
+    else:
+        groups = {f"{it.name}: {it.title}": catalog.track(it.name) for it in catalog.tracks}
+    for heading, exercises in groups.items():
+        standing = progress.standing(submission, exercises)
+        statuses = [entry.status for entry in standing.values()]
+        count = f"{statuses.count('passed')}/{len(exercises)}"
+        if not assignment and set(statuses) == {"missing"}:
+            lines.append(f"{heading}  (kata init . --track {exercises[0].track.name} adds it)")
+            continue
         lines.append(
-            click.style(f"{track.name}: {track.title}  {passed}/{len(exercises)}", bold=True)
+            click.style(
+                f"{heading}  {count}{'  complete' * (set(statuses) == {'passed'})}", bold=True
+            )
         )
         lines += [_row(it, standing[it.name], it == current) for it in exercises]
-    return "\n".join([*lines, "", _step(current, progress, submission)])
+    due = memory.count_due(progress.workspace)
+    quiz = [f"quiz  {due} question{'s are' if due > 1 else ' is'} due: kata quiz"] * bool(due)
+    return "\n".join([*lines, "", *quiz, _step(current, progress, submission)])
 
 
 def step_after(report: Report, progress: Progress, submission: Submission) -> str:
     """What to do after a check that had no failure to show."""
-    unfinished = [result.name for result in report.exercises if result.status != "passed"]
-    find = submission.catalog.find
-    exercise = find(unfinished[0]) if unfinished else progress.next_after(submission)
-    return _step(exercise, progress, submission)
+    exercises = [submission.catalog.find(result.name) for result in report.exercises]
+    for exercise, result in zip(exercises, report.exercises, strict=True):
+        if result.status != "passed":
+            return _step(exercise, progress, submission)
+    last = exercises[-1] if exercises else None
+    following = _step(progress.next_after(submission, last), progress, submission)
+    return "\n".join(
+        filter(None, [milestone(progress, submission, last) if last else "", following])
+    )
+
+
+def milestone(progress: Progress, submission: Submission, exercise: Exercise) -> str:
+    """Marks the end of the exercise's track, or of the assignment."""
+    selection, track = progress.workspace.selection, exercise.track.name
+    group = selection.exercises if selection.assignment else selection.catalog.track(track)
+    if any(entry.status != "passed" for entry in progress.standing(submission, group).values()):
+        return ""
+    if selection.assignment:
+        words = "The assignment is complete. Hand in the exercises/ folder, or a zip of it."
+    else:
+        words = f"The {track} track is complete. Test yourself with kata quiz --track {track}."
+    return click.style(paragraph(words, "done  "), fg="green", bold=True)
 
 
 def _step(exercise: Exercise | None, progress: Progress, submission: Submission) -> str:
@@ -58,7 +90,7 @@ def _row(exercise: Exercise, entry: Entry, is_current: bool) -> str:
         "failed": f"{entry.score}/{POINTS} {plain(entry.mistake)}".strip(),
         "edited": "changed; not checked yet",
         "missing": f"no file; kata reset {exercise.name} writes a stub",
-    }.get(entry.status, exercise.title)
+    }.get(entry.status, plain(exercise.title))
     return (
         f"{'>' if is_current else ' '} {click.style(word, fg=colour)}  {exercise.name:<18} {remark}"
     )

@@ -1,25 +1,21 @@
 """What a learner has passed, and how many hints they have had."""
 
-import json
 from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
-from graders import catalog
+from graders import hints
 from graders.api import grade_submission
 from graders.catalog import Exercise
 from graders.engine.job import Job
 from graders.engine.results import result_without_running
 from graders.engine.submissions import Listener
-from graders.errors import KataError
+from graders.practice import storage
 from graders.practice.workspace import Workspace
-from graders.reports.record import Report
-from graders.reports.saving import make_state_folder, write_atomically
+from graders.reports.record import ExerciseResult, Report
 from graders.runners.subprocess_runner import SubprocessRunner
 from graders.submission.finding import Submission
 from graders.version import VERSION
-
-FORMAT_VERSION = 1
 
 
 @dataclass
@@ -29,8 +25,11 @@ class Entry:
     score: int = 0
     mistake: str = ""
     digest: str = ""
-    """Of the file that was graded, with all that it imports."""
+    """Of the file that was graded, with all that it imports and the rules that it met."""
     grader_version: str = ""
+    hint_steps: int = 0
+    """On the failure of the file that has this digest."""
+    seed: int = 0
 
 
 class Progress:
@@ -47,33 +46,26 @@ class Progress:
             entry = entries.get(exercise.name, Entry())
             if result := result_without_running(submission, exercise):
                 entry = Entry(status=result.status)
-            elif (entry.digest, entry.grader_version) != (submission.digest(exercise), VERSION):
+            elif entry.digest != self._digest(submission, exercise):
                 entry = Entry(status="edited")
+            elif entry.grader_version != VERSION:  # so that an upgrade loses no pass
+                [result] = self.check(submission, self.job(exercise, locate=False)).exercises
+                entry = self._entry(submission, result, entry)
             standing[exercise.name] = entry
         return standing
 
-    def recheck_after_upgrade(self, submission: Submission) -> None:
-        """Grade again the unchanged files that another version graded, so that no pass is lost."""
-        entries = self._load()
-        outdated = [
-            exercise
-            for exercise in submission.catalog.exercises
-            if (entry := entries.get(exercise.name)) and entry.grader_version != VERSION
-            if entry.digest == submission.digest(exercise)
-        ]
-        if outdated:
-            self.check(submission, Job(outdated))
-
     def next_after(self, submission: Submission, last: Exercise | None = None) -> Exercise | None:
         """The next exercise that is there to do and not passed, going round the catalogue."""
-        self.recheck_after_upgrade(submission)
-        order = submission.catalog.exercises
-        start = order.index(last) + 1 if last else 0
+        order = self.workspace.exercises_in_order(submission)
+        start = order.index(last) + 1 if last in order else 0
         for exercise in order[start:] + order[:start]:
             status = self.standing(submission, [exercise])[exercise.name].status
             if status not in ("passed", "missing"):
                 return exercise
         return None
+
+    def job(self, exercise: Exercise, **settings: Any) -> Job:
+        return self.workspace.selection.only(exercise).job(**settings)
 
     def check(
         self,
@@ -82,71 +74,70 @@ class Progress:
         runner: SubprocessRunner | None = None,
         on_verdicts: Listener | None = None,
     ) -> Report:
-        """Grade, and remember the results unless the limits or rules were changed."""
-        report = grade_submission(submission, job, runner=runner, on_verdicts=on_verdicts)
-        graded = [result for result in report.exercises if result.status in ("passed", "failed")]
-        if graded and not job.options.as_flags() and not job.deep:
-            entries = self._load()
-            for result in graded:
-                hints = entries.get(result.name, Entry()).hints
-                digest = submission.digest(submission.catalog.find(result.name))
-                entries[result.name] = Entry(
-                    hints, result.status, result.score, result.mistake or "", digest, VERSION
-                )
-            self._save(entries)
-        return report
+        """Grade, and remember the results unless the limits or the inputs were changed."""
+
+        def remember(report: Report) -> None:
+            if on_verdicts:
+                on_verdicts(report)
+            graded = [it for it in report.exercises if it.status in ("passed", "failed")]
+            if graded and not (job.options.as_flags() or job.deep):
+                entries = self._load()
+                for result in graded:
+                    entry = self._entry(submission, result, entries.get(result.name, Entry()))
+                    entries[result.name] = replace(entry, seed=job.seed)
+                self._save(entries)
+
+        return grade_submission(submission, job, runner=runner, on_verdicts=remember)
 
     def has_passed(self, submission: Submission, exercise: Exercise) -> bool:
         status = self.standing(submission, [exercise])[exercise.name].status
         if status == "edited":
-            return self.check(submission, Job([exercise])).exit_status == 0
+            return self.check(submission, self.job(exercise, locate=False)).exit_status == 0
         return status == "passed"
 
-    def take_hint(self, exercise: Exercise) -> int:
-        """How many hints may be shown now: one more than last time."""
+    def take_hint(
+        self, submission: Submission, exercise: Exercise, result: ExerciseResult | None = None
+    ) -> tuple[list[hints.Hint], str]:
+        """The edit is never stored, so a failing file is graded again if no result is given."""
+        entry = self.standing(submission, [exercise])[exercise.name]
+        if result is None and entry.status in ("failed", "edited"):
+            [result] = self.check(submission, self.job(exercise, seed=entry.seed)).exercises
         entries = self._load()
         entry = entries.setdefault(exercise.name, Entry())
-        entry.hints = min(max(entry.hints, 0) + 1, len(exercise.hints))
+        position = hints.Position(entry.hints, entry.hint_steps)
+        shown = hints.climb(exercise, result, position)
+        entry.hints, entry.hint_steps = position.ideas, position.steps
         self._save(entries)
-        return entry.hints
+        return shown
 
     def forget(self, exercise: Exercise) -> None:
         entries = self._load()
         if entries.pop(exercise.name, None):
             self._save(entries)
 
+    def _entry(self, submission: Submission, result: ExerciseResult, before: Entry) -> Entry:
+        digest = self._digest(submission, submission.catalog.find(result.name))
+        steps = before.hint_steps if digest == before.digest else 0
+        mistake = result.mistake or ""
+        return Entry(before.hints, result.status, result.score, mistake, digest, VERSION, steps)
+
+    def _digest(self, submission: Submission, exercise: Exercise) -> str:
+        forbidden = self.job(exercise).options.forbid.get(exercise.name, [])
+        return " ".join(filter(None, [submission.digest(exercise), exercise.digest, *forbidden]))
+
     def _load(self) -> dict[str, Entry]:
-        try:
-            stored = json.loads(self.file.read_bytes())
-            if stored["format_version"] != FORMAT_VERSION:
-                raise ValueError("another format")
-            return {name: _entry(fields) for name, fields in stored["exercises"].items()}
-        except OSError:
-            return {}
-        except (ValueError, KeyError, TypeError, AttributeError):
-            with suppress(OSError):
-                self.file.replace(self.file.with_suffix(".unreadable"))
-            return {}
+        def parse(stored: dict[str, Any]) -> dict[str, Entry]:
+            return {name: _parsed(fields) for name, fields in stored["exercises"].items()}
+
+        return storage.load(self.file, parse) or {}
 
     def _save(self, entries: dict[str, Entry]) -> None:
-        exercises = {name: asdict(entry) for name, entry in entries.items()}
-        with suppress(OSError):  # a read-only workspace can still be practised in
-            make_state_folder(self.workspace.root)
-            stored = {"format_version": FORMAT_VERSION, "exercises": exercises}
-            write_atomically(self.file, json.dumps(stored, indent=2))
+        storage.save(self.file, exercises={name: asdict(it) for name, it in entries.items()})
 
 
-def named_or_current(name: str | None) -> Exercise:
-    if name:
-        return catalog.load().find(name)
-    workspace = Workspace.required()
-    if current := Progress(workspace).next_after(workspace.read()):
-        return current
-    raise KataError("No exercise is left to do, so name the one that you mean.")
-
-
-def _entry(fields: dict[str, object]) -> Entry:
-    entry = Entry(**{name: type(usual)(fields[name]) for name, usual in asdict(Entry()).items()})
+def _parsed(fields: dict[str, object]) -> Entry:
+    usual = asdict(Entry())
+    entry = Entry(**{name: type(it)(fields.get(name, it)) for name, it in usual.items()})
     if entry.status not in ("", "passed", "failed"):
         raise ValueError("an unknown status")
     return entry

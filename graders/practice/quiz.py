@@ -1,51 +1,59 @@
-"""The interviewer's follow-up questions."""
+"""The interviewer's follow-up questions, in a terminal."""
 
 import random
-import textwrap
-from collections.abc import Sequence
 
 import click
 
-from graders.catalog import Exercise, Question
-from graders.reports.text import WIDTH
+from graders import questions
+from graders.catalog import Exercise
+from graders.practice.memory import Memory
+from graders.questions import Asked, key_of
+from graders.reports.text import paragraph
 
 QUIT = "q"
 
 
-def run(exercises: Sequence[Exercise], count: int | None, seed: int | None) -> None:
+def ask_some(
+    exercises: list[Exercise], count: int | None, seed: int | None, memory: Memory
+) -> list[tuple[Exercise, bool]]:
+    """Each question that was answered: its exercise, and whether the answer was right."""
     rng = random.Random(seed)
-    pool = [(exercise, question) for exercise in exercises for question in exercise.questions]
-    chosen = rng.sample(pool, min(count or len(pool), len(pool)))
-    marks: list[tuple[Exercise, bool]] = []
+    pool = questions.shuffled(exercises, rng)
+    chosen = sorted(pool, key=lambda entry: memory.rank(key_of(*entry)))[:count]
+    marks = []
     for number, (exercise, question) in enumerate(chosen, start=1):
-        is_right = _ask(question, f"{number}/{len(chosen)}  ", rng)
+        is_right = _ask(questions.put(question, rng), f"{number}/{len(chosen)}  ")
         if is_right is None:
             break
+        memory.record(key_of(exercise, question), is_right=is_right)
         marks.append((exercise, is_right))
+    return marks
+
+
+def run(exercises: list[Exercise], count: int | None, seed: int | None, memory: Memory) -> None:
+    marks = ask_some(exercises, count, seed, memory)
     click.echo(f"\n{sum(is_right for _, is_right in marks)} of {len(marks)} right.")
     if missed := [exercise.name for exercise, is_right in marks if not is_right]:
         click.echo(f"next  kata lesson {max(missed, key=missed.count)}")
 
 
-def _ask(question: Question, label: str, rng: random.Random) -> bool | None:
+def _ask(asked: Asked, label: str) -> bool | None:
     """Whether the answer was right, or None to stop."""
-    shuffled = rng.sample([question.right, *question.wrong], 1 + len(question.wrong))
-    choices = {chr(ord("a") + index): choice for index, choice in enumerate(shuffled)}
-    click.echo("\n" + click.style(_wrapped(question.ask, label), bold=True))
+    choices = {chr(ord("a") + index): choice for index, choice in enumerate(asked.choices)}
+    click.echo("\n" + click.style(paragraph(asked.text, label), bold=True))
     for letter, choice in choices.items():
-        click.echo(_wrapped(choice, f"  {letter}) "))
+        click.echo(paragraph(choice, f"  {letter}) "))
+    right = next(
+        (letter for letter, choice in choices.items() if choice == asked.right), asked.right
+    )
     try:
-        letters = click.Choice([*choices, QUIT], case_sensitive=False)
+        letters = click.Choice([*choices, QUIT], case_sensitive=False) if choices else None
         answer = click.prompt(f"Your answer ({QUIT} quits)", type=letters)
     except click.Abort:
         return None
-    if answer == QUIT:
+    if answer.strip().lower() == QUIT:
         return None
-    right = next(letter for letter, choice in choices.items() if choice == question.right)
-    verdict = ("Right.", "green") if answer == right else (f"No, it is {right}.", "red")
-    click.echo(f"{click.style(*verdict)}\n{_wrapped(question.why, '')}")
-    return bool(answer == right)
-
-
-def _wrapped(text: str, head: str) -> str:
-    return textwrap.fill(text, WIDTH - 1, initial_indent=head, subsequent_indent=" " * len(head))
+    is_right = bool(answer == right if choices else asked.mark(answer))
+    verdict = ("Right.", "green") if is_right else (f"No, it is {right}.", "red")
+    click.echo(f"{click.style(*verdict)}\n{paragraph(asked.why, '')}")
+    return is_right

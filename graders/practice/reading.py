@@ -6,16 +6,25 @@ from typing import Any
 
 import click
 
+from graders import lessons
 from graders.catalog import Exercise
-from graders.reports.text import WIDTH
+from graders.hints import Hint
+from graders.reports import text
+from graders.reports.plain import plain
+from graders.reports.record import ExerciseResult
+
+NO_HINTS = "This assignment has hints switched off."
 
 
 def lesson(exercise: Exercise) -> str:
+    demo = f" Then `kata demo {exercise.demo}` draws a picture with it." * bool(exercise.demo)
+    step = f"Next: write it, and run `kata check {exercise.name}`.{demo}"
+    source = f"{plain(lessons.for_a_terminal(exercise))}\n{textwrap.fill(step, text.WIDTH - 2)}\n"
     if not sys.stdout.isatty():
-        return exercise.lesson
+        return source
     from rich.markdown import Markdown
 
-    return _rendered(Markdown(exercise.lesson, code_theme="ansi_dark"))
+    return _rendered(Markdown(source, code_theme="ansi_dark"))
 
 
 def solution(exercise: Exercise) -> str:
@@ -26,28 +35,29 @@ def solution(exercise: Exercise) -> str:
     return _rendered(Syntax(exercise.solution, "python", theme="ansi_dark", word_wrap=True), None)
 
 
-def hints(exercise: Exercise, count: int) -> list[str]:
-    total = len(exercise.hints)
-    return [
-        textwrap.fill(
-            hint, WIDTH - 1, initial_indent=f"hint {number}/{total}  ", subsequent_indent=" " * 10
-        )
-        for number, hint in enumerate(exercise.hints[:count], start=1)
-    ]
+def hints(shown: list[Hint], result: ExerciseResult | None) -> str:
+    lines = []
+    for hint in shown:
+        lines.append(text.paragraph(hint.text or "Look at this line.", f"{hint.label:<10}"))
+        if hint.slip:
+            lines.append(text.marked_line(hint.slip, result))
+        if hint.code:
+            lines.append(text.row("becomes", hint.code))
+    return "\n".join(lines) or "This exercise has no hints."
 
 
-def page(text: str) -> None:
-    """Through a pager, if someone is there to press its keys."""
-    if sys.stdin.isatty() and sys.stdout.isatty():
-        click.echo_via_pager(text)
+def page(content: str) -> None:
+    """Through a pager, if someone is there to press its keys. That of Windows garbles Unicode."""
+    if sys.stdin.isatty() and sys.stdout.isatty() and sys.platform != "win32":
+        click.echo_via_pager(content)
     else:
-        click.echo(text, nl=False)
+        click.echo(content, nl=False)
 
 
-def _rendered(renderable: Any, most_width: int | None = WIDTH) -> str:
+def _rendered(renderable: Any, max_width: int | None = text.WIDTH) -> str:
     from rich.console import Console
 
     console = Console()
     with console.capture() as capture:
-        console.print(renderable, width=most_width)
+        console.print(renderable, width=max_width)
     return capture.get()

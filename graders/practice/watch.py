@@ -1,32 +1,26 @@
 """Regrades on every save, and moves on when an exercise passes."""
 
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import click
-import watchfiles
 
-from graders import catalog, posix
-from graders.api import grade_submission
+from graders import posix
+from graders.api import prepare
 from graders.catalog import Exercise
-from graders.engine.job import Job
 from graders.errors import KataError
 from graders.practice import board, reading
 from graders.practice.progress import Progress
+from graders.practice.saves import Saves
 from graders.practice.workspace import Workspace
 from graders.reports import saving, text
 from graders.reports.plain import plain
-from graders.reports.record import Options
+from graders.reports.record import ExerciseResult, Options, Report
 from graders.runners.isolation import TRUSTING
 from graders.runners.subprocess_runner import SubprocessRunner
-from graders.submission.finding import Submission, read_submission
+from graders.submission.finding import Submission
 
 KEYS = "h hint   l lesson   n next   q quit"
 NEW_TO_IT = "Its docstrings say what is wanted. If the idea is new, press l for the lesson."
-SETTLE_MS = 5
-"""How long the folder must be quiet before a save counts as done."""
-KEY_POLL_MS = 50
 
 
 class Quit(KeyboardInterrupt):
@@ -37,36 +31,21 @@ class Superseded(KeyboardInterrupt):
     pass
 
 
-@dataclass
 class Watch:
-    workspace: Workspace
-    current: Exercise | None
-    submission: Submission = field(init=False)
-    screen: str = ""
-    _saves: Iterator[object] = field(init=False)
-    _is_behind: bool = True
-    """Whether the screen lacks a verdict on the files as they are."""
-    _said_slow: bool = False
-    _runner: SubprocessRunner = field(
-        default_factory=lambda: SubprocessRunner(TRUSTING, Options.memory)
-    )
-    _warmed: set[str] = field(default_factory=set)
-
-    @property
-    def progress(self) -> Progress:
-        return Progress(self.workspace)
+    def __init__(self, workspace: Workspace, current: Exercise | None):
+        self.workspace, self.current, self.progress = workspace, current, Progress(workspace)
+        self.submission = Submission(workspace.catalog)
+        self.result: ExerciseResult | None = None
+        self.screen = ""
+        self._saves = Saves(workspace.exercises)
+        self._runner = SubprocessRunner(TRUSTING, Options.memory)
+        self._runner.while_waiting = self.while_slow
+        self._is_behind = True
+        """Whether the screen lacks a verdict on the files as they are."""
+        self._has_spoken = False
+        self._prepared: set[Exercise] = set()
 
     def run(self) -> None:
-        self.submission = Submission(self.workspace.catalog)
-        self._runner.while_waiting = self.while_slow
-        # The folder is watched, not the file: an atomic save replaces the file.
-        self._saves = watchfiles.watch(
-            self.workspace.exercises,
-            step=SETTLE_MS,
-            rust_timeout=KEY_POLL_MS,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        )
         try:
             with posix.single_keys():
                 while True:
@@ -78,7 +57,7 @@ class Watch:
 
     def step(self) -> None:
         try:
-            if next(self._saves) or self._is_behind:
+            if self._saves.wait() or self._is_behind:
                 self.on_save()
             elif key := posix.pressed_key().lower():
                 self.on_key(key)
@@ -89,19 +68,19 @@ class Watch:
 
     def while_slow(self) -> None:
         """An endless loop must not keep the learner from saving its fix, or from leaving."""
-        if not self._said_slow:
-            self._said_slow = True
+        if not self._has_spoken:
+            self._has_spoken = True
             click.echo("checking...")
-        if posix.pressed_key().lower() == "q":
+        elif self.result is None and posix.pressed_key().lower() == "q":
             raise Quit
-        if next(self._saves):
+        if self._saves.wait():
             raise Superseded
 
     def on_save(self) -> None:
         was_behind, self._is_behind = self._is_behind, False
         try:
             before, self.submission = self.submission, self.workspace.read()
-        except KataError as error:
+        except (KataError, OSError) as error:
             self.submission = Submission(self.workspace.catalog)
             self.show(plain(str(error)))
             return
@@ -125,38 +104,48 @@ class Watch:
         if key == "n":
             self.current = self.progress.next_after(self.submission, self.current)
             self.check()
+        elif key == "h" and self.current and not self.workspace.selection.allows_hints:
+            click.echo(reading.NO_HINTS)
         elif key == "h" and self.current:
-            count = self.progress.take_hint(self.current)
-            click.echo(reading.hints(self.current, count)[-1])
+            hints, following = self.progress.take_hint(self.submission, self.current, self.result)
+            shown = [it for it in hints if not it.label.startswith("hint")] or hints[-1:]
+            click.echo(reading.hints(shown, self.result))
+            click.echo(f"Press h for {following}." * bool(following))
         elif key == "l" and self.current:
             reading.page(reading.lesson(self.current))
             self.show(self.screen)
 
     def check(self) -> None:
         """Grade the current exercise, and go on to the next for as long as they pass."""
-        passed: dict[str, str] = {}
+        lines: list[str] = []
+        passed: set[Exercise] = set()
+
+        def show_verdict(report: Report) -> None:
+            [self.result], self._has_spoken = report.exercises, True
+            if self.result.status == "failed":
+                self.show(*lines, text.verdicts(report))
+
         # A workspace that cannot store progress would offer what has just passed again.
-        while self.current and self.current.name not in passed:
-            self._said_slow = False
-            report = self.progress.check(self.submission, Job([self.current]), self._runner)
+        while (current := self.current) and current not in passed:
+            self.result, self._has_spoken = None, False
+            job = self.progress.job(current)
+            report = self.progress.check(self.submission, job, self._runner, show_verdict)
             [result] = report.exercises
             if result.status == "not_started":
-                file = board.file_of(self.submission, self.current)
+                file = board.file_of(self.submission, current)
                 self.show(
-                    *passed.values(),
-                    text.summary(result),
-                    "",
-                    f"Fill in {file} and save it.",
-                    NEW_TO_IT,
+                    *lines, text.summary(result), "", f"Fill in {file} and save it.", NEW_TO_IT
                 )
                 return
-            saving.shorten_calls(report)
             if result.status != "passed":
-                self.show(*passed.values(), text.render(report).rstrip())
+                saving.shorten_calls(report)
+                self.show(*lines, text.render(report).rstrip())
                 return
-            passed[result.name] = text.summary(result)
-            self.current = self.progress.next_after(self.submission, self.current)
-        self.show(*passed.values(), board.ALL_DONE)
+            passed.add(current)
+            lines += [text.summary(result)]
+            lines += filter(None, [board.milestone(self.progress, self.submission, current)])
+            self.current = self.progress.next_after(self.submission, current)
+        self.show(*lines, board.ALL_DONE)
 
     def show(self, *blocks: str) -> None:
         self.screen = "\n".join(blocks)
@@ -167,11 +156,8 @@ class Watch:
 
     def get_ready(self) -> None:
         """While the learner types, do whatever the next verdict will not need their code for."""
-        if self.current and self.current.name not in self._warmed:
-            self._warmed.add(self.current.name)
-            solved = read_submission(
-                catalog.SOLUTIONS / self.current.file_name, self.workspace.catalog
-            )
-            grade_submission(solved, Job([self.current]))
         self._runner.unload()
         self._runner.start()
+        if self.current and self.current not in self._prepared:
+            self._prepared.add(self.current)
+            prepare(self.progress.job(self.current))

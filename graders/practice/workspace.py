@@ -10,6 +10,7 @@ from typing import Self
 
 from graders.assignment import IN_A_HANDOUT
 from graders.catalog import Catalog, Exercise
+from graders.engine.results import result_without_running
 from graders.errors import KataError
 from graders.reports.saving import STATE_FOLDER, make_state_folder, write_atomically
 from graders.selection import Selection, select
@@ -48,6 +49,19 @@ class Workspace:
         select(tracks, names, packs, assignment_file)  # a misspelt name is said first
         raise KataError(NO_WORKSPACE)
 
+    @classmethod
+    def or_here(cls) -> Self:
+        return cls.around_here() or cls(Path.cwd())
+
+    def exercises_in_order(self, submission: Submission) -> list[Exercise]:
+        """The warm-up comes last for whoever has not started it, since it is optional."""
+        if self.selection.assignment:
+            return self.selection.exercises
+        warmup = self.catalog.track("warmup")
+        rest = [exercise for exercise in self.catalog.exercises if exercise not in warmup]
+        is_started = any(result_without_running(submission, it) is None for it in warmup)
+        return warmup + rest if is_started else rest + warmup
+
     def select(self, tracks: Sequence[str] = (), names: Sequence[str] = ()) -> Selection:
         own = self.root / IN_A_HANDOUT
         file = self.assignment_file or (own if own.is_file() else None)
@@ -76,10 +90,10 @@ class Workspace:
     def _has_code(self) -> bool:
         return any(file.suffix.lower() in CODE for file in self.exercises.rglob("*"))
 
-    def read(self) -> Submission:
+    def read(self, catalog: Catalog | None = None) -> Submission:
         if not self._has_code():
-            return Submission(self.catalog)
-        submission = read_submission(self.exercises, self.catalog)
+            return Submission(catalog or self.catalog)
+        submission = read_submission(self.exercises, catalog or self.catalog)
         return replace(submission, base="exercises" / submission.base)
 
     def reset(self, exercise: Exercise) -> Path | None:

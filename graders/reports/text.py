@@ -75,14 +75,14 @@ def failure(exercise: ExerciseResult, *, named: bool = False) -> str:
     closing += [_wrapped_row("points", wording.points_lost(exercise))]
     blocks = [
         [_title("FAIL", "red", claim)],
-        [_row(label, text) for label, text in wording.rows_to_show(exercise)],
+        [row(label, text) for label, text in wording.rows_to_show(exercise)],
         *lines,
         [*closing, _wrapped_row("next", feedback.next_step)],
     ]
     return "\n\n".join(filter(None, ("\n".join(filter(None, it)) for it in blocks)))
 
 
-def marked_line(slip: Slip, exercise: ExerciseResult) -> str:
+def marked_line(slip: Slip, exercise: ExerciseResult | None) -> str:
     """A long line is cut down to the part around the mark."""
     room = WIDTH - MARGIN
     first = max(0, min(slip.start - room // 3, len(slip.code) - room))
@@ -92,7 +92,7 @@ def marked_line(slip: Slip, exercise: ExerciseResult) -> str:
     before, part = (plain(slip.code[a:b]) for a, b in [(first, slip.start), (slip.start, slip.end)])
     carets = (" " * len(before) + "^" * len(part))[:room] if part else ""
     place = wording.place(slip, exercise)
-    line = _row(place, code) if len(place) < MARGIN - 2 else f"{_row(place, '')}\n{_row('', code)}"
+    line = row(place, code) if len(place) < MARGIN - 2 else f"{row(place, '')}\n{row('', code)}"
     return line + (f"\n{' ' * MARGIN}{click.style(carets, fg='red')}" if carets else "")
 
 
@@ -100,7 +100,7 @@ def _stretch(exercise: ExerciseResult) -> str:
     feedback: Feedback | None = exercise.stretch_feedback
     if feedback is None:
         return ""
-    rows = "\n".join(_row(label, text) for label, text in feedback.rows)
+    rows = "\n".join(row(label, text) for label, text in feedback.rows)
     return f"{_title('TRY ', 'cyan', f'stretch, for no points: {feedback.claim}')}\n\n{rows}"
 
 
@@ -128,13 +128,13 @@ def _title(word: str, colour: str, claim: str) -> str:
     return click.style(word, fg=colour, bold=True) + paragraph(claim, " " * 6)[4:]
 
 
-def _row(label: str, text: str) -> str:
+def row(label: str, text: str) -> str:
     head = click.style(f"  {plain(label):<{MARGIN - 3}}", dim=True)
     return f"{head} " * bool(text) + plain(text).replace("\n", "\n" + " " * MARGIN) or head
 
 
 def _wrapped_row(label: str, text: str) -> str:
-    return text and _row(label, textwrap.fill(text, WIDTH - MARGIN - 1, break_on_hyphens=False))
+    return text and row(label, textwrap.fill(text, WIDTH - MARGIN - 1, break_on_hyphens=False))
 
 
 def paragraph(text: str, head: str, indent: int | None = None) -> str:

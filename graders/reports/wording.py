@@ -30,9 +30,10 @@ def points_lost(exercise: ExerciseResult) -> str:
     return "; ".join(filter(None, [words, exercise.cap, exercise.floor]))
 
 
-def place(slip: Slip, exercise: ExerciseResult) -> str:
-    """The file is left out if it is the exercise's own."""
-    file = "" if slip.file == exercise.file else f"{slip.file}, "
+def place(slip: Slip, exercise: ExerciseResult | None) -> str:
+    """The file is left out if it is the exercise's only one."""
+    is_alone = exercise is not None and not exercise.imports and slip.cell is None
+    file = "" if is_alone or not slip.file.endswith((".py", ".ipynb")) else f"{slip.file}, "
     cell = "" if slip.cell is None else f"cell {slip.cell}, "
     return f"{file}{cell}line {slip.line}"
 

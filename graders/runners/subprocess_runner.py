@@ -1,6 +1,7 @@
 """Runs a learner's code in a worker process, and replaces the worker if the code takes it down."""
 
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from graders.runners.isolation import SCRATCH, Isolation
 from graders.runners.process import Process
+from graders.runners.usage import POLL_SECONDS
 
 if TYPE_CHECKING:
     from graders.runners.answers import Answer
@@ -25,6 +27,7 @@ class SubprocessRunner:
         self._scratch = ExitStack()
         self._program: Program | None = None
         self._is_loaded = False
+        self._last_poll = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -55,7 +58,7 @@ class SubprocessRunner:
     def load(self, program: "Program", budget: "Budget") -> "Answer":
         self.unload()
         self.start().wait_until_ready()
-        self._program, self._is_loaded = program, True
+        self._program, self._is_loaded, self._last_poll = program, True, time.monotonic()
         messages = [("enter", self._new_folder()), ("load", *program)]
         subject = f"The top level of {program.modules[program.entry]}"
         [answer] = self._exchange(messages, 1, budget, subject)
@@ -69,6 +72,10 @@ class SubprocessRunner:
             return [loaded] * len(requests)
         messages = [("call", *request) for request in requests]
         return self._exchange(messages, len(messages), budget, requests[0].function)
+
+    def _poll(self) -> None:
+        self.while_waiting()
+        self._last_poll = time.monotonic()
 
     def _new_folder(self) -> str:
         if self._isolation.level == "sandbox":
@@ -84,7 +91,9 @@ class SubprocessRunner:
         from graders.runners.answers import Answer, Crash, decode
 
         try:
-            exchange = self.start().exchange(messages, count, budget.left, self.while_waiting)
+            if time.monotonic() - self._last_poll > POLL_SECONDS:  # many quick calls are slow too
+                self._poll()
+            exchange = self.start().exchange(messages, count, budget.left, self._poll)
         except BaseException:
             self.stop()  # it is in mid-call, and of no further use
             raise

@@ -39,7 +39,7 @@ class Location:
 def locate(
     run: ExerciseRun, runner: Runner, headline: Fault, shown: Mismatch, pattern: str | None
 ) -> Location:
-    """`shown` is the headline on its smallest input, and `pattern` what its mistake looks like in code."""
+    """`shown` is the headline on its smallest input. `pattern` finds its mistake in code."""
     crash = shown.call.answer.crash
     if run.loaded.crash or (crash and crash.ending and crash.ending != "timeout"):
         return Location(list(_where_it_raised(run, shown, None, None)))

@@ -1,13 +1,16 @@
 """Tables to centre."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
 from numpy.random import Generator
 
-from graders.authoring import Table
+from graders.authoring import Call, Table
+from graders.authoring.problem import Comparison
 from graders.numerics import domains
 from graders.numerics.measures import Array
+from graders.pca import pictures
 from graders.pca.problems import AboutCentredData
 
 
@@ -22,6 +25,10 @@ class Center(AboutCentredData):
     @classmethod
     def from_table(cls, table: Table, rng: Generator) -> Self:
         return cls(table.X)
+
+    def comparisons(self, call: Call[Self]) -> Iterator[Comparison]:
+        yield from pictures.of_rows(call, "mean", "mean", self.X)
+        yield from pictures.of_rows(call, "Xc", "centred table", self.X)
 
     def solve(self) -> tuple[Any, ...]:
         return self.truth.matrix, self.truth.mean

@@ -8,10 +8,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.random import Generator
 
-from graders.authoring import Case, Role, Table
+from graders.authoring import Call, Case, Role, Table
+from graders.authoring.problem import Comparison
 from graders.numerics import tables, tolerances
 from graders.numerics.measures import Array, norm
 from graders.numerics.truth import Spectrum
+from graders.pca import pictures
 from graders.pca.problems import AboutStandardizedData
 
 
@@ -45,6 +47,9 @@ class CustomerMap(AboutStandardizedData):
     @cached_property
     def squares_tolerance(self) -> float:
         return tolerances.squares(self.tolerance, float(self.spectrum.sigma[0]))
+
+    def comparisons(self, call: Call[Self]) -> Iterator[Comparison]:
+        return pictures.of_rows(call, "coords", "map", None)
 
     def solve(self) -> tuple[Any, ...]:
         squares, V = self.spectrum.squares, self.spectrum.V

@@ -8,11 +8,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.random import Generator
 
-from graders.authoring import Case, Problem, Table
-from graders.authoring.problem import traits_of_shape
+from graders.authoring import Call, Case, Problem, Table
+from graders.authoring.problem import Comparison, traits_of_shape
 from graders.numerics import domains, tolerances
 from graders.numerics.measures import Array
 from graders.numerics.truth import centred
+from graders.pca import pictures
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,9 @@ class InverseTransform(Problem):
         rotated = np.array([[0.0, -1], [1, 0]])
         yield Case(cls(Z, rotated, np.array([[1.0, 5]])))
         yield Case(cls(Z[:, :1].copy(), rotated[:, :1].copy(), np.array([[1.0, 5]])))
+
+    def comparisons(self, call: Call[Self]) -> Iterator[Comparison]:
+        return pictures.of_rows(call, "X_hat", "reconstruction", None)
 
     def solve(self) -> tuple[Any, ...]:
         return (self.Z.astype(np.float64) @ self.components.T + self.mean,)

@@ -6,9 +6,11 @@ from typing import Any, Self
 
 from numpy.random import Generator
 
-from graders.authoring import Case, Problem, Role, Table
+from graders.authoring import Call, Case, Problem, Role, Table
+from graders.authoring.problem import Comparison
 from graders.numerics.measures import Array, norm
 from graders.numerics.truth import Spectrum
+from graders.pca import pictures
 from graders.pca.problems import BestApproximation
 
 
@@ -19,6 +21,9 @@ class LowRank(BestApproximation):
 
     function = "low_rank"
     results = ("A",)
+
+    def comparisons(self, call: Call[Self]) -> Iterator[Comparison]:
+        return pictures.of_rows(call, "A", "best approximation", self.X)
 
     def solve(self) -> tuple[Any, ...]:
         return (self.truth.approximation(self.k),)

@@ -7,8 +7,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.random import Generator
 
-from graders.authoring import Case, Role, Table
+from graders.authoring import Call, Case, Role, Table
+from graders.authoring.problem import Comparison
 from graders.numerics.measures import Array
+from graders.pca import pictures
 from graders.pca.problems import AboutStandardizedData
 
 
@@ -29,6 +31,10 @@ class Standardize(AboutStandardizedData):
         for constant in (5.0, 0.1, 1e8 + 0.1):
             X = np.column_stack([np.arange(7.0), np.full(7, constant)])
             yield Case(cls(X), ("constant-column",), Role.STRETCH)
+
+    def comparisons(self, call: Call[Self]) -> Iterator[Comparison]:
+        yield from pictures.of_rows(call, "mean", "mean", self.X)
+        yield from pictures.of_rows(call, "Xs", "standardized table", None)
 
     def solve(self) -> tuple[Any, ...]:
         return self.Xs, self.truth.mean, self.scale

@@ -1,14 +1,17 @@
 """Tables to whiten."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.random import Generator
 
-from graders.authoring import Table
+from graders.authoring import Call, Table
+from graders.authoring.problem import Comparison
 from graders.numerics.measures import Array
 from graders.numerics.truth import centred
+from graders.pca import pictures
 from graders.pca.problems import AboutCentredData, well_determined
 
 
@@ -25,6 +28,10 @@ class Whiten(AboutCentredData):
     def from_table(cls, table: Table, rng: Generator) -> Self | None:
         k = well_determined(centred(table.X), table.k)
         return cls(table.X, k) if k else None
+
+    def comparisons(self, call: Call[Self]) -> Iterator[Comparison]:
+        yield from pictures.of_rows(call, "mean", "mean", self.X)
+        yield from pictures.of_rows(call, "Y", "whitened table", None)
 
     def solve(self) -> tuple[Any, ...]:
         truth = self.truth

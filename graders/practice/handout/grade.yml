@@ -1,4 +1,4 @@
-# Grades the exercises that have been started.
+# Grades the exercises on every push.
 # Whoever can push can edit this file too, so the grade is feedback, not proof.
 name: Grade
 
@@ -28,4 +28,4 @@ jobs:
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           pip install "$REQUIREMENT"
       - name: Grade
-        run: kata grade exercises --track all --skip-unstarted --isolation sandbox --format github
+        run: kata grade WORK_HERE --isolation sandbox --format github

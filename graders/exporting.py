@@ -1,0 +1,36 @@
+"""A pack as data alone, for a handout or a site: it holds none of the pack's code but its stubs."""
+
+from dataclasses import asdict
+
+import tomli_w
+
+from graders import lessons, recording
+from graders.catalog import RECORDING, Exercise
+from graders.engine.job import PRACTICE_SEED
+from graders.engine.results import author_error
+from graders.errors import KataError
+from graders.rubric import cases_of, rubric_of
+from graders.stubs import stub
+
+
+def files_of(exercise: Exercise) -> dict[str, bytes]:
+    """The contents of a folder that loads as the exercise, with the default checks."""
+    try:
+        cases = {it: cases_of(it, PRACTICE_SEED) for it in rubric_of(exercise).problems}
+        recorded = recording.write(stub(exercise), cases)
+    except Exception as error:
+        raise KataError(author_error(exercise, error)) from None
+    settings = {
+        "title": exercise.title,
+        "order": exercise.order,
+        "functions": exercise.functions,
+        "hints": exercise.hints,
+        "question": [asdict(question) for question in exercise.questions],
+    }
+    texts = {
+        RECORDING: recorded,
+        "exercise.toml": tomli_w.dumps(settings),
+        "lesson.md": exercise.lesson,
+    }
+    pictures = {file.name: file.read_bytes() for file in lessons.pictures(exercise)}
+    return {name: text.encode() for name, text in texts.items()} | pictures

@@ -1,0 +1,175 @@
+"""A timed round on a blank file, with follow-up questions and a scorecard."""
+
+import random
+import sys
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import click
+
+from graders import posix
+from graders.api import grade_submission
+from graders.catalog import POINTS, Exercise
+from graders.practice import quiz, storage
+from graders.practice.memory import Memory
+from graders.practice.saves import Saves
+from graders.practice.workspace import Workspace
+from graders.reports import saving, text
+from graders.reports.record import Options, Report
+from graders.runners.isolation import TRUSTING
+from graders.runners.subprocess_runner import SubprocessRunner
+from graders.stubs import stub
+from graders.submission.finding import Submission
+from graders.submission.source import Source
+
+FOLLOW_UPS = 3
+
+
+@dataclass
+class Round:
+    exercise: str
+    day: str
+    seconds: float = 0
+    attempts: int = 0
+    score: int = 0
+    """The best of the round."""
+    right: int = 0
+    asked: int = 0
+
+
+class TimeIsUp(KeyboardInterrupt):
+    """An interrupt, so that it passes through a grading."""
+
+
+def run(workspace: Workspace, exercise: Exercise | None, minutes: float) -> int:
+    history = workspace.state / "interviews.json"
+    rounds = storage.load(history, lambda stored: [Round(**it) for it in stored["rounds"]]) or []
+    exercise = exercise or _least_practised(workspace.selection.exercises, rounds)
+    interview = Interview(workspace, exercise, minutes)
+    this = interview.code()
+    earlier = [it for it in rounds if it.exercise == exercise.name]
+    if this.attempts:  # saved at once, because the questions may be broken off
+        storage.save(history, rounds=[*map(asdict, [*rounds, this])])
+    click.echo("\nSome follow-up questions.")
+    marks = quiz.ask_some([exercise], FOLLOW_UPS, None, Memory(None))
+    this.right, this.asked = sum(is_right for _, is_right in marks), len(marks)
+    if this.attempts:
+        storage.save(history, rounds=[*map(asdict, [*rounds, this])])
+    click.echo(_scorecard(this, earlier, interview.file))
+    return int(this.score < POINTS)
+
+
+class Interview:
+    def __init__(self, workspace: Workspace, exercise: Exercise, minutes: float):
+        self.workspace, self.exercise, self.limit = workspace, exercise, 60 * minutes
+        self.round = Round(exercise.name, time.strftime("%Y-%m-%d"))
+        self.file = _blank_file(workspace.root / "interviews", self.round)
+        self._saves, self._started = Saves(self.file.parent), time.monotonic()
+        self._graded, self._clock = b"", ""
+
+    def code(self) -> Round:
+        task = stub(self.exercise).replace("    raise NotImplementedError\n", "")
+        click.echo(task[task.index("def ") :].replace("\n\n\n", "\n\n"))
+        click.echo(f"Write it in {self.file}")
+        click.echo(
+            f"You have {_minutes(self.limit)} and no hints. Each save is graded. q gives up.\n"
+        )
+        runner = SubprocessRunner(TRUSTING, Options.memory)
+        runner.while_waiting = self._tick
+        runner.start()
+        with suppress(KeyboardInterrupt), posix.single_keys():
+            while self.round.score < POINTS:
+                self._tick()
+                if self._saves.wait():
+                    self._on_save(runner)
+        runner.stop()
+        self._clear_clock()
+        return self.round
+
+    def _tick(self) -> None:
+        self.round.seconds = min(time.monotonic() - self._started, self.limit)
+        if self.round.seconds >= self.limit:
+            self._clear_clock()
+            click.echo("Time is up.")
+            raise TimeIsUp
+        if posix.pressed_key().lower() == "q":
+            raise KeyboardInterrupt
+        clock = f"{_minutes(self.limit - self.round.seconds)} left"
+        if clock != self._clock and sys.stdout.isatty():
+            self._clock = clock
+            click.echo("\r" + click.style(f" {clock} ", reverse=True), nl=False)
+
+    def _clear_clock(self) -> None:
+        if self._clock:
+            self._clock = ""
+            click.echo("\r" + " " * 20 + "\r", nl=False)
+
+    def _on_save(self, runner: SubprocessRunner) -> None:
+        code = self.file.read_bytes() if self.file.is_file() else b""
+        if not code.strip() or code == self._graded:
+            return
+        self._graded = code
+        self.round.attempts += 1
+        submission = Submission(
+            self.workspace.catalog, [Source(PurePosixPath(self.file.name), code)]
+        )
+        job = self.workspace.selection.only(self.exercise).job(locate=False)
+        report = grade_submission(submission, job, runner=runner)
+        self.round.score = max(self.round.score, report.score)
+        self._clear_clock()
+        click.echo(f"Attempt {self.round.attempts}, at {_minutes(self.round.seconds)}")
+        click.echo(text.render(_without_help(report)))
+
+
+def _without_help(report: Report) -> Report:
+    """An interviewer shows the failing call, and no more."""
+    saving.shorten_calls(report)
+    [result] = report.exercises
+    bare: dict[str, Any] = {"cause": "", "next_step": "", "others": []}
+    feedback = result.feedback and replace(result.feedback, **bare)
+    result = replace(
+        result, feedback=feedback, mistake=None, slips=[], checks=[], stretch_feedback=None
+    )
+    return replace(report, exercises=[result])
+
+
+def _least_practised(exercises: list[Exercise], rounds: list[Round]) -> Exercise:
+    names = [it.exercise for it in rounds]
+    return min(random.sample(exercises, len(exercises)), key=lambda it: names.count(it.name))
+
+
+def _blank_file(parent: Path, this: Round) -> Path:
+    folders = (parent / f"{this.day}-{number}" for number in count(1))
+    folder = next(folder for folder in folders if not folder.exists())
+    folder.mkdir(parents=True)
+    (file := folder / f"{this.exercise}.py").touch()
+    return file
+
+
+def _scorecard(this: Round, earlier: list[Round], file: Path) -> str:
+    passes = [it for it in earlier if it.score == POINTS]
+    best = min(passes, key=lambda it: it.seconds, default=None)
+    if best:
+        fewest = min(it.attempts for it in passes)
+        before = f"{_minutes(best.seconds)}, on {best.day}; fewest attempts {fewest}"
+    else:
+        before = f"{max(it.score for it in earlier)}/{POINTS}" if earlier else "none yet"
+    is_record = this.score == POINTS and best and this.seconds < best.seconds
+    rows = {
+        "result": "passed" if this.score == POINTS else f"not passed, {this.score}/{POINTS}",
+        "time": _minutes(this.seconds) + ("  a new best" if is_record else ""),
+        "attempts": this.attempts,
+        "questions": f"{this.right} of {this.asked} right",
+        "earlier best": before,
+        "your code": file,
+    }
+    title = click.style(f"Scorecard: {this.exercise}", bold=True)
+    return "\n".join(["", title, *(f"  {label:<13} {value}" for label, value in rows.items())])
+
+
+def _minutes(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(seconds), 60))

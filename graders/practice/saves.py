@@ -1,0 +1,41 @@
+"""Notices when something in a folder is saved."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from time import sleep
+
+import watchfiles
+
+SETTLE_MS = 5
+"""How long the folder must be quiet before a save counts as done."""
+POLL_MS = 30
+
+
+class Saves:
+    """The folder is watched, not a file, because an editor may replace the file."""
+
+    def __init__(self, folder: Path):
+        self._folder = folder
+        self._changes: Iterator[set[tuple[watchfiles.Change, str]]] | None = None
+
+    def wait(self) -> bool:
+        """Wait briefly, and return whether anything may have changed."""
+        is_fresh = self._changes is None
+        try:
+            self._changes = self._changes or watchfiles.watch(
+                self._folder,
+                watch_filter=None,
+                step=SETTLE_MS,
+                rust_timeout=POLL_MS,
+                yield_on_timeout=True,
+                ignore_permission_denied=True,
+            )
+            changes = next(self._changes)
+        except FileNotFoundError:
+            self._changes = None
+            sleep(POLL_MS / 1000)
+            return False
+        # A watch ends with the folder that it was set on, even if another takes its place.
+        if any(Path(path) == self._folder for _, path in changes) or not self._folder.is_dir():
+            self._changes = None
+        return is_fresh or bool(changes) or self._changes is None
