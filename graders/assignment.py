@@ -1,7 +1,7 @@
 """The assignment file: which exercises count for how much, by when, and under which rules."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -55,6 +55,9 @@ class Assignment:
         ]
         table = ["| Exercise | Points | Not allowed |", "|---|--:|---|", *rows]
         return "\n".join([" ".join(filter(None, terms)), "", *table])
+
+    def only(self, names: list[str]) -> "Assignment":
+        return replace(self, points={name: self.points.get(name, 0) for name in names})
 
     def as_toml(self, packs: list[str]) -> str:
         import tomli_w

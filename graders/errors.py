@@ -8,6 +8,10 @@ class KataError(Exception):
 
     exit_status = 2
 
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows this in place of our frames."""
+        return [str(self)]
+
 
 class GraderError(KataError):
     """A fault of ours, which is never scored against the learner."""

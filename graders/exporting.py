@@ -1,5 +1,7 @@
 """A pack as data alone, for a handout or a site: it holds none of the pack's code but its stubs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 
 import tomli_w
@@ -9,17 +11,15 @@ from graders.catalog import RECORDING, Exercise
 from graders.engine.job import PRACTICE_SEED
 from graders.engine.results import author_error
 from graders.errors import KataError
-from graders.rubric import cases_of, rubric_of
+from graders.rubric import cases_of, mistakes_of, rubric_of
 from graders.stubs import stub
 
 
 def files_of(exercise: Exercise) -> dict[str, bytes]:
     """The contents of a folder that loads as the exercise, with the default checks."""
-    try:
+    with _as_the_authors_error(exercise):
         cases = {it: cases_of(it, PRACTICE_SEED) for it in rubric_of(exercise).problems}
         recorded = recording.write(stub(exercise), cases)
-    except Exception as error:
-        raise KataError(author_error(exercise, error)) from None
     settings = {
         "title": exercise.title,
         "order": exercise.order,
@@ -34,3 +34,19 @@ def files_of(exercise: Exercise) -> dict[str, bytes]:
     }
     pictures = {file.name: file.read_bytes() for file in lessons.pictures(exercise)}
     return {name: text.encode() for name, text in texts.items()} | pictures
+
+
+def check_loads(exercise: Exercise) -> None:
+    """Raises an error that names the author's file and line, before any student meets it."""
+    with _as_the_authors_error(exercise):
+        mistakes_of(exercise)
+        for problem in rubric_of(exercise).problems:
+            cases_of(problem, PRACTICE_SEED)
+
+
+@contextmanager
+def _as_the_authors_error(exercise: Exercise) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise KataError(author_error(exercise, error)) from None

@@ -45,7 +45,7 @@ def for_a_terminal(exercise: Exercise) -> str:
 def _in_unicode(latex: str) -> str:
     from pylatexenc.latex2text import LatexNodes2Text
 
-    convert = LatexNodes2Text(strict_latex_spaces="based-on-source").latex_to_text
+    convert = LatexNodes2Text(strict_latex_spaces=True).latex_to_text
 
     def grouped(part: str) -> str:
         return part if re.fullmatch(r"[^\s+-]+", part.strip()) else f"({part})"

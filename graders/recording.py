@@ -16,6 +16,7 @@ from graders.errors import KataError
 from graders.runners.protocol import Stream
 
 FORMAT_VERSION = 1
+MAX_ROUNDED = 6
 CONTAINERS: dict[str, Any] = {"stream": Stream, "tuple": tuple, "list": list}
 
 
@@ -25,15 +26,22 @@ class Recorded(NamedArguments):
     allowed: dict[str, float]
 
     cases: ClassVar[list[dict[str, Any]]]
+    rounded: ClassVar[list[dict[str, Any]]]
+    """Small inputs of few digits, which only serve to show a failure."""
     domain = None
     draws = 0
 
     @classmethod
     def fixed_cases(cls, rng: Generator) -> Iterator[Case]:
-        for case in cls.cases:
-            values = {name: _decoded(value) for name, value in case["arguments"].items()}
-            given = cls(values, [*map(_decoded, case["answer"])], case["tolerances"])
-            yield Case(given, role=Role[case["role"]])
+        yield from (Case(cls._of(case), role=Role[case["role"]]) for case in cls.cases)
+
+    @classmethod
+    def _of(cls, case: dict[str, Any]) -> Self:
+        values = {name: _decoded(value) for name, value in case["arguments"].items()}
+        return cls(values, [*map(_decoded, case["answer"])], case["tolerances"])
+
+    def simpler(self, others: list[Problem]) -> Iterator[Self]:
+        return map(self._of, self.rounded)
 
     def solve(self) -> tuple[Any, ...]:
         return tuple(self.answer)
@@ -54,6 +62,7 @@ def write(stub: str, cases: dict[type[Problem], list[Case]]) -> str:
             "sign_free": problem.sign_free,
             "sign_groups": problem.sign_groups,
             "cases": [_case(it) for it in own if it.role not in (Role.STRETCH, Role.MEMORY)],
+            "rounded": [_case(Case(it)) for it in _rounded([case.given for case in own])],
         }
         for problem, own in cases.items()
     ]
@@ -64,7 +73,7 @@ def read(text: bytes) -> list[type[Recorded]]:
     document = json.loads(text)
     if document["format_version"] != FORMAT_VERSION:
         raise KataError("This handout needs a newer pca-kata.")
-    keys = ("function", "sign_free", "sign_groups", "cases")
+    keys = ("function", "sign_free", "sign_groups", "cases", "rounded")
     return [
         type(
             "Recorded",
@@ -73,6 +82,16 @@ def read(text: bytes) -> list[type[Recorded]]:
         )
         for it in document["functions"]
     ]
+
+
+def _rounded(problems: list[Problem]) -> Iterator[Problem]:
+    def length(problem: Problem) -> int:
+        return len(json.dumps([*map(_encoded, problem.arguments.values())]))
+
+    for problem in sorted(problems, key=length)[:MAX_ROUNDED]:
+        while simpler := min(problem.simpler(problems), key=length, default=None):
+            problem = simpler
+            yield problem
 
 
 def _case(case: Case) -> dict[str, Any]:

@@ -34,7 +34,7 @@ def rubric_of(exercise: Exercise) -> Rubric:
     problems = _problems(exercise)
     own = [
         replace(value, name=name)
-        for name, value in _contents(exercise, "checks").items()
+        for name, value in contents_of(exercise, "checks").items()
         if isinstance(value, Check)
     ]
     checks = [
@@ -57,7 +57,7 @@ def rubric_of(exercise: Exercise) -> Rubric:
 
 def mistakes_of(exercise: Exercise) -> list[Mistake]:
     """Root causes come before their effects. They are loaded only after a failure."""
-    contents = _contents(exercise, "mistakes")
+    contents = contents_of(exercise, "mistakes")
     defined = [value for value in contents.values() if isinstance(value, Mistake)]
     return [*form_mistakes.FIRST, *contents.get("MISTAKES", defined)]
 
@@ -87,7 +87,7 @@ def _problems(exercise: Exercise) -> list[type[Problem]]:
         return [*recording.read((exercise.folder / RECORDING).read_bytes())]
     written = {
         value.function: value
-        for value in _contents(exercise, "problem").values()
+        for value in contents_of(exercise, "problem").values()
         if isinstance(value, type) and issubclass(value, Problem) and hasattr(value, "function")
     }
     return [
@@ -98,8 +98,8 @@ def _problems(exercise: Exercise) -> list[type[Problem]]:
 def _derived(exercise: Exercise, function: str) -> type[Problem]:
     from graders.authoring.derived import derive
 
-    where, generators = _where(exercise), _contents(exercise, "inputs")
-    solution = _contents(exercise, "solution").get(function)
+    where, generators = _where(exercise), contents_of(exercise, "inputs")
+    solution = contents_of(exercise, "solution").get(function)
     inputs = generators.get(f"inputs_{function}") or generators.get("inputs")
     if not callable(solution):
         raise KataError(f"{where} needs a solution.py with a function called {function}.")
@@ -138,7 +138,7 @@ def _where(exercise: Exercise) -> str:
     return f"{exercise.folder.parent.name}/{exercise.name}"
 
 
-def _contents(exercise: Exercise, module: str) -> dict[str, Any]:
+def contents_of(exercise: Exercise, module: str) -> dict[str, Any]:
     """The folder is imported as a package, by its path, so its files can import one another."""
     if exercise.is_recorded or not (exercise.folder / f"{module}.py").is_file():
         return {}

@@ -48,7 +48,8 @@ def simpler(arguments: Arguments, examples: list[Arguments]) -> Iterator[Argumen
         for name in arrays
         for holds in PROPERTIES
         # Among tiny examples, anything can hold or fail by chance.
-        if all(holds(it[name]) for it in [arguments, *examples] if np.size(it.get(name, 0)) > 3)
+        if holds(arrays[name])
+        and all(holds(it[name]) for it in examples if np.size(it.get(name, 0)) > 3)
     ]
     for changed in [*_cut(arguments, arrays, examples), *_rounded(arguments, arrays)]:
         if all(holds(changed[name]) for name, holds in promises):

@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from graders.cli import classroom, gradescope, grading, practice
+from graders.cli import classroom, gradescope, grading, packs, practice
 from graders.errors import GraderError, KataError
 from graders.reports.plain import inert_in_logs, plain
 from graders.version import VERSION
@@ -30,7 +30,13 @@ def kata(context: click.Context) -> None:
         practice.show_board()
 
 
-for command in (*grading.COMMANDS, *practice.COMMANDS, *classroom.COMMANDS, *gradescope.COMMANDS):
+for command in (
+    *grading.COMMANDS,
+    *practice.COMMANDS,
+    *classroom.COMMANDS,
+    *gradescope.COMMANDS,
+    *packs.COMMANDS,
+):
     kata.add_command(command)
 
 

@@ -15,6 +15,7 @@ from graders.errors import KataError
 )
 @options.track()
 @options.exercise
+@options.course
 @options.seed("fresh for each submission")
 @options.timeout
 @options.allow_import
@@ -23,22 +24,26 @@ def gradescope(
     out: Path,
     tracks: tuple[str, ...],
     names: tuple[str, ...],
+    packs: tuple[Path, ...],
+    assignment: Path | None,
     seed: int | None,
     require: tuple[str, ...],
     **limits: Any,
 ) -> None:
     """Build a Gradescope autograder."""
-    from graders import catalog
     from graders.classroom import autograder
     from graders.reports.record import Options
     from graders.reports.saving import write_atomically
+    from graders.selection import select
 
     if out.suffix.lower() != ".zip":
         raise KataError(f"Gradescope takes a zip, so '{out}' should end in .zip.")
-    words = [f"--exercise={exercise.name}" for exercise in catalog.load().select(tracks, names)]
-    words += [*Options.of(**limits).as_flags(), *[f"--seed={seed}"] * (seed is not None)]
-    write_atomically(out, autograder.build(words, require))
+    selection = select(tracks, names, packs, assignment)
+    words = [*Options.of(**limits).as_flags(), *[f"--seed={seed}"] * (seed is not None)]
+    write_atomically(out, autograder.build(selection, words, require))
     click.echo(f"Wrote {out}. Upload it under Configure Autograder.")
+    if any(exercise.track.pack for exercise in selection.exercises):
+        click.echo("It holds your pack's solutions, so do not hand it out.")
 
 
 COMMANDS = (gradescope,)

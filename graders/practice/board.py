@@ -90,7 +90,7 @@ def _row(exercise: Exercise, entry: Entry, is_current: bool) -> str:
         "failed": f"{entry.score}/{POINTS} {plain(entry.mistake)}".strip(),
         "edited": "changed; not checked yet",
         "missing": f"no file; kata reset {exercise.name} writes a stub",
-    }.get(entry.status, plain(exercise.title))
+    }.get(entry.status, plain(exercise.title) * (exercise.title != exercise.name))
     return (
         f"{'>' if is_current else ' '} {click.style(word, fg=colour)}  {exercise.name:<18} {remark}"
     )

@@ -65,7 +65,11 @@ def summary(exercise: ExerciseResult, width: int = 0) -> str:
 def failure(exercise: ExerciseResult, *, named: bool = False) -> str:
     feedback, slips = exercise.feedback, exercise.slips
     assert feedback
-    claim = f"{exercise.name}: {feedback.claim}" if named else feedback.claim
+    claim = (
+        f"{exercise.name}: {feedback.claim}"
+        if named and exercise.name not in feedback.claim
+        else feedback.claim
+    )
     lines = [[marked_line(slip, exercise), paragraph(slip.sentence, "  ")] for slip in slips]
     if len(slips) == 1:  # with several, the cause may belong to any of them
         lines[0].insert(1, paragraph(feedback.cause, "  "))

@@ -32,7 +32,7 @@ def points_lost(exercise: ExerciseResult) -> str:
 
 def place(slip: Slip, exercise: ExerciseResult | None) -> str:
     """The file is left out if it is the exercise's only one."""
-    is_alone = exercise is not None and not exercise.imports and slip.cell is None
+    is_alone = exercise is not None and not exercise.imports
     file = "" if is_alone or not slip.file.endswith((".py", ".ipynb")) else f"{slip.file}, "
     cell = "" if slip.cell is None else f"cell {slip.cell}, "
     return f"{file}{cell}line {slip.line}"

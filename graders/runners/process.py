@@ -21,7 +21,7 @@ from graders.runners.usage import POLL_SECONDS, Usage, family_of
 from graders.worker.wire import FRAME, OUT_OF_MEMORY, PRINTED
 
 # In the order in which they import one another.
-MODULES = "wire calling plots importer forbidden trials session main"
+MODULES = "wire calling live plots importer forbidden trials session main"
 START_SECONDS = 60
 MAX_PROCESSES = 32
 MAX_REPLY_BYTES = 64 << 20

@@ -22,7 +22,7 @@ class Source:
     path: PurePosixPath
     """Within the submission."""
     code: bytes
-    cells: tuple[tuple[int, int], ...] = ()
+    cells: tuple[tuple[int, int | None], ...] = ()
     """For a notebook, each code cell's first line in `code`, and its number."""
     notes: tuple[str, ...] = ()
 

@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from graders.worker import live
 from graders.worker.calling import MAX_TEXT, Json
 from graders.worker.plots import keep_plots_off_screen
 
@@ -58,6 +59,7 @@ class Importer:
             "input": refusal("input() waits for a keyboard, and the grader has none."),
             "breakpoint": refusal(NO_DEBUGGER),
             "display": print,
+            **live.loaders(files),
         }
 
     # The import system calls the next three.

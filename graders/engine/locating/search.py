@@ -50,9 +50,10 @@ class Repair(NamedTuple):
 @dataclass
 class Search:
     runner: Runner
+    seconds: float = MAX_SECONDS
     candidates: int = 0
     was_cut_short: bool = False
-    _deadline: float = field(default_factory=lambda: time.monotonic() + MAX_SECONDS)
+    _started: float = field(default_factory=time.monotonic)
     _max_steps: int = MIN_STEPS
     _max_size: int = MIN_SIZE
     _instrumented: dict[tuple[Code, str], Instrumented] = field(default_factory=dict)
@@ -99,6 +100,22 @@ class Search:
     def proved(self, start: Repair, edit: Edit, target: Mismatch) -> Repair | None:
         repair = self._proof(start, start.code.after(edit), every_function=True)
         return repair if _fixes(start.run, repair.run, target) else None
+
+    def harmless_edits(
+        self, start: Repair, function: str, max_cost: float, further: list[Case]
+    ) -> Iterator[tuple[Edit, bool]]:
+        """The edits after which right code still passes, and whether a further input fails."""
+        first, *others = [it.case for it in start.run.ordinary if it.given.function == function]
+        edits = edits_of(start.code, *self.trace(start.code, first))
+        with suppress(OutOfBudgetError):
+            for edit, call in self._screened(start.code, edits, first):
+                if edit.cost > max_cost:
+                    return
+                is_plausible = start.run.is_right(call) and self._passes(
+                    start.run, start.code.patches_with(edit), others
+                )
+                if is_plausible and not self._proof(start, start.code.after(edit)).run.broken:
+                    yield edit, not self._passes(start.run, start.code.patches_with(edit), further)
 
     def briefly(self, case: Case, max_steps: int) -> Call[Any]:
         return self._ask([(case, Trial((), max_steps))])[0]
@@ -170,7 +187,7 @@ class Search:
         return Repair(code, replace(run, calls=[again.get(it.case, it) for it in run.calls]))
 
     def _ask(self, trials: Sequence[tuple[Case, Trial]]) -> list[Call[Any]]:
-        if (left := self._deadline - time.monotonic()) <= 0:
+        if (left := self._started + self.seconds - time.monotonic()) <= 0:
             self.was_cut_short = True
             raise OutOfBudgetError
         requests = [case.request._replace(trial=trial) for case, trial in trials]

@@ -50,11 +50,11 @@ def of_edit(run: ExerciseRun, edit: Edit, proof: str) -> Slip:
     is_asked = edit.cost <= MAX_NATURAL_COST and not part.startswith("raise")
     question = QUESTIONS[edit.kind].format(part) if is_asked else ""
     slip = at_span(run, edit.statement, edit.mark, "repair", f"{question} {proof}".strip())
-    slip.edit = _changed_lines(edit)
+    slip.edit = changed_lines(edit)
     return slip
 
 
-def _changed_lines(edit: Edit) -> str:
+def changed_lines(edit: Edit) -> str:
     """Without the brackets that only made the edit safe."""
     result, bare = edit.result, edit._replace(text=edit.text[1:-1]).result
     if edit.text.startswith("(") and _meaning(bare) == _meaning(result):

@@ -1,5 +1,6 @@
 """Runs a demo's calls on the learner's code if it passes, and on the reference if not."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
@@ -24,13 +25,15 @@ from graders.runners.subprocess_runner import SubprocessRunner
 from graders.submission.finding import Submission, read_submission
 
 SECONDS = 60
+OwnCode = Callable[[str], Submission | None]
+"""Gives the learner's code for an exercise, if it passes."""
 
 
 class Lab(ExitStack):
-    def __init__(self, workspace: Workspace | None, image: Path | None):
+    def __init__(self, own_code: OwnCode, image: Path | None):
         super().__init__()
         self.image = image
-        self._workspace = workspace
+        self._own_code = own_code
         self._reference = read_submission(catalog.SOLUTIONS, catalog.load())
         self._code: dict[str, Submission] = {}
         self._runners: dict[int, SubprocessRunner] = {}
@@ -38,11 +41,9 @@ class Lab(ExitStack):
     def use(self, *exercises: str) -> None:
         """Settle whose code runs for each exercise, and say so."""
         for name in exercises:
-            self._code[name], whose = self._reference, f"the reference {name}, until yours passes"
-            if self._workspace:
-                own = self._workspace.read()
-                if Progress(self._workspace).has_passed(own, own.catalog.find(name)):
-                    self._code[name], whose = own, f"your {name}"
+            own = self._own_code(name)
+            self._code[name] = own or self._reference
+            whose = f"your {name}" if own else f"the reference {name}, until yours passes"
             click.echo(f"Using {whose}.")
         click.echo()
 
@@ -68,14 +69,26 @@ class Lab(ExitStack):
         return arrays
 
 
-def run(name: str, output: Path, image: Path | None) -> None:
+def draw(name: str, own_code: OwnCode, image: Path | None = None) -> Figure:
     figure = Figure(figsize=(7, 4.4), dpi=130, layout="constrained")
+    with Lab(own_code, image) as lab:
+        import_module(f"graders.practice.demos.{name}").draw(lab, figure)
+    return figure
+
+
+def run(name: str, output: Path, image: Path | None) -> None:
     if output.suffix[1:].lower() not in ("png", "svg", "pdf"):
         raise KataError(f"Cannot save a picture as '{output}'. Name a .png, .svg or .pdf file.")
     if image and image.resolve() == output.resolve():
         raise KataError(f"The picture would overwrite '{image}'. Give --output another name.")
-    with Lab(Workspace.around_here(), image) as lab:
-        import_module(f"graders.practice.demos.{name}").draw(lab, figure)
+    figure = draw(name, _from_the_workspace, image)
     output.parent.mkdir(parents=True, exist_ok=True)
     figure.savefig(output)
     click.echo(f"\nSaved {output}.")
+
+
+def _from_the_workspace(name: str) -> Submission | None:
+    if (workspace := Workspace.around_here()) is None:
+        return None
+    own = workspace.read()
+    return own if Progress(workspace).has_passed(own, own.catalog.find(name)) else None

@@ -1,0 +1,154 @@
+"""From live functions to a submission: their source, and whatever they use of the kernel."""
+
+import ast
+import dis
+import inspect
+import marshal
+import re
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from graders.catalog import Catalog, Exercise
+from graders.errors import KataError
+from graders.submission.finding import Submission
+from graders.submission.source import Source
+
+INSTALLED = [*sysconfig.get_paths().values(), *site.getsitepackages(), site.getusersitepackages()]
+
+
+def submission_of(exercise: Exercise, functions: dict[str, Any], catalog: Catalog) -> Submission:
+    if not functions:
+        return Submission(catalog)
+    capture = Capture()
+    for name, function in functions.items():
+        capture.add(name, function)
+    lines: list[str] = []
+    cells = []
+    for cell, first_line, text in capture.statements:
+        # Each statement keeps the line number that it has in its cell.
+        cells.append((len(lines) + 1, cell))
+        lines += [""] * (first_line - 1) + text.rstrip().split("\n")
+    source = Source(PurePosixPath(exercise.name), "\n".join(lines).encode(), tuple(cells))
+    return Submission(catalog, [source], list(capture.files.values()))
+
+
+class Capture:
+    def __init__(self) -> None:
+        self.statements: list[tuple[int | None, int, str]] = []
+        """Each with its cell and first line, after those that it needs."""
+        self.files: dict[str, Source] = {}
+        self._names: set[str] = set()
+
+    def add(self, name: str, value: Any) -> None:
+        if name in self._names:
+            return
+        self._names.add(name)
+        home = sys.modules.get(getattr(value, "__module__", None) or "")
+        own_name = getattr(value, "__name__", None)
+        if isinstance(value, ModuleType):
+            self._add_module(value)
+            self._write(f"import {value.__name__} as {name}")
+        elif home and home.__name__ != "__main__" and getattr(home, str(own_name), None) is value:
+            self._add_module(home)
+            self._write(f"from {home.__name__} import {own_name} as {name}")
+        elif callable(value) and isinstance(function := inspect.unwrap(value), FunctionType):
+            self._add_function(name, value, function)
+        else:
+            self._add_value(name, value)
+
+    def _add_function(self, name: str, value: Any, function: FunctionType) -> None:
+        definition = _definition(function)
+        used = [*_globals_of(function.__code__), *(definition[2] if definition else ())]
+        for other in (it for it in used if it in function.__globals__ and it != function.__name__):
+            self.add(other, function.__globals__[other])
+        if definition:
+            self.statements.append((_cell_of(function), *definition[:2]))
+            self._names.add(function.__name__)
+            if name != function.__name__:
+                self._write(f"{name} = {function.__name__}")
+        elif value is function:  # it has no source, so there will be no line to show
+            cells = [cell.cell_contents for cell in function.__closure__ or ()]
+            parts = (
+                marshal.dumps(function.__code__),
+                function.__defaults__,
+                function.__kwdefaults__,
+                cells,
+            )
+            self._write(f"{name} = __kata_function__(globals(), {self._stored(name, parts)!r})")
+            if name != function.__name__ and function.__name__.isidentifier():
+                self._write(f"{function.__name__} = {name}")
+        else:
+            self._add_value(name, value)
+
+    def _add_value(self, name: str, value: Any) -> None:
+        load = f"__kata_data__({self._stored(name, value)!r})"
+        library = type(value).__module__.partition(".")[0]
+        if isinstance(value, np.ndarray | np.generic | int | float):
+            self._write(f"{name} = {load}")
+        else:  # the import is refused if the object's library is, and keeps the search away
+            self._write(
+                f"{name} = __import__({library.replace('__main__', 'builtins')!r}) and {load}"
+            )
+
+    def _add_module(self, module: ModuleType) -> None:
+        """A file of the learner's goes along, with those that it uses."""
+        file = Path(getattr(module, "__file__", None) or "")
+        is_own = file.suffix == ".py" and not any(map(file.is_relative_to, INSTALLED))
+        path = module.__name__.removeprefix("exercises.").replace(".", "/") + ".py"
+        if is_own and path not in self.files and not path.startswith(("graders", "__main__")):
+            self.files[path] = Source(PurePosixPath(path), file.read_bytes())
+            for value in list(vars(module).values()):
+                other = value if isinstance(value, ModuleType) else inspect.getmodule(value)
+                self._add_module(other or module)
+
+    def _stored(self, name: str, value: Any) -> str:
+        try:
+            content = cloudpickle.dumps(value)
+        except Exception as error:
+            raise KataError(
+                f"Your code uses {name}, which cannot be sent to the grader: {error}."
+            ) from None
+        file = f"kata-values/{name}.pickle"
+        self.files[file] = Source(PurePosixPath(file), content)
+        return file
+
+    def _write(self, statement: str) -> None:
+        self.statements.append((None, 1, statement))
+
+
+def _definition(function: FunctionType) -> tuple[int, str, list[str]] | None:
+    """Its first line, its text and the names in its header, if it is a top-level def."""
+    try:
+        lines, first = inspect.getsourcelines(function)
+        [node] = ast.parse("".join(lines)).body
+    except (OSError, SyntaxError, ValueError):
+        return None
+    if not isinstance(node, ast.FunctionDef) or node.name != function.__name__:
+        return None
+    header = [*node.decorator_list, *node.args.defaults, *filter(None, node.args.kw_defaults)]
+    names = [it.id for part in header for it in ast.walk(part) if isinstance(it, ast.Name)]
+    return first, "".join(lines), names
+
+
+def _globals_of(code: CodeType) -> Iterator[str]:
+    yield from (
+        it.argval for it in dis.get_instructions(code) if it.opname in ("LOAD_GLOBAL", "LOAD_NAME")
+    )
+    for inner in (it for it in code.co_consts if isinstance(it, CodeType)):
+        yield from _globals_of(inner)
+
+
+def _cell_of(function: FunctionType) -> int | None:
+    """The number that the notebook shows beside the cell."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    label = shell and shell.compile.format_code_name(function.__code__.co_filename)
+    found = re.search(r"\d+", label[1]) if label else None
+    return int(found[0]) if found else None

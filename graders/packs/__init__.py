@@ -1,0 +1,1 @@
+"""An author's tools: starting a pack, and checking it."""
