@@ -1,14 +1,4 @@
-"""Draw a map of customers.
-
-Unless a function says more, a table is a float64 (N, D) array with N >= 2, one
-row per sample, with spreads of 0.1 to 100, offsets of at most 10 spreads and
-condition at most 1e3. Ties and exact rank deficiency occur.
-Signs are free, and so is the basis among tied variances.
-
-Arguments are always valid; leave them unchanged. Results are real numbers,
-accurate to rounding error. Import only NumPy, Matplotlib, the standard library
-and your own files.
-"""
+"""Draw a map of customers."""
 
 import numpy as np
 
@@ -30,3 +20,13 @@ def customer_map(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     [0.75, 0.25]
     """
     raise NotImplementedError
+
+
+# Unless a function says more, a table is a float64 (N, D) array with N >= 2, one
+# row per sample, with spreads of 0.1 to 100, offsets of at most 10 spreads and
+# condition at most 1e3. Ties and exact rank deficiency occur.
+# Signs are free, and so is the basis among tied variances.
+#
+# Arguments are always valid; leave them unchanged. Results are real numbers,
+# accurate to rounding error. Import only NumPy, Matplotlib, the standard library
+# and your own files.

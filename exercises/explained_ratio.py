@@ -1,15 +1,4 @@
-"""How many components are enough.
-
-A table X is a finite (N, D) array with N >= 2, one row per sample. It may be
-tall, wide or square; rank-deficient, constant or tied; in any memory order;
-scaled by 1e-10 to 1e10; offset by up to 1e8 times its spread; of condition up
-to 1e12. It may be int64 (below 1e9), or float32 (graded at float32 precision).
-Signs are free, and so is the basis among tied variances.
-
-Arguments are always valid; leave them unchanged. Results are real numbers,
-accurate to rounding error. Import only NumPy, Matplotlib, the standard library
-and your own files.
-"""
+"""How many components are enough."""
 
 import numpy as np
 
@@ -41,3 +30,14 @@ def components_needed(singular_values: np.ndarray, target: float) -> int:
     2
     """
     raise NotImplementedError
+
+
+# A table X is a finite (N, D) array with N >= 2, one row per sample. It may be
+# tall, wide or square; rank-deficient, constant or tied; in any memory order;
+# scaled by 1e-10 to 1e10; offset by up to 1e8 times its spread; of condition up
+# to 1e12. It may be int64 (below 1e9), or float32 (graded at float32 precision).
+# Signs are free, and so is the basis among tied variances.
+#
+# Arguments are always valid; leave them unchanged. Results are real numbers,
+# accurate to rounding error. Import only NumPy, Matplotlib, the standard library
+# and your own files.

@@ -1,14 +1,4 @@
-"""Compress a matrix.
-
-Unless a function says more, a table is a float64 (N, D) array with N >= 2, one
-row per sample, with spreads of 0.1 to 100, offsets of at most 10 spreads and
-condition at most 1e3. Ties and exact rank deficiency occur.
-Signs are free, and so is the basis among tied variances.
-
-Arguments are always valid; leave them unchanged. Results are real numbers,
-accurate to rounding error. Import only NumPy, Matplotlib, the standard library
-and your own files.
-"""
+"""Compress a matrix."""
 
 import numpy as np
 
@@ -48,3 +38,13 @@ def storage_fraction(n: int, d: int, k: int) -> float:
     0.02001
     """
     raise NotImplementedError
+
+
+# Unless a function says more, a table is a float64 (N, D) array with N >= 2, one
+# row per sample, with spreads of 0.1 to 100, offsets of at most 10 spreads and
+# condition at most 1e3. Ties and exact rank deficiency occur.
+# Signs are free, and so is the basis among tied variances.
+#
+# Arguments are always valid; leave them unchanged. Results are real numbers,
+# accurate to rounding error. Import only NumPy, Matplotlib, the standard library
+# and your own files.

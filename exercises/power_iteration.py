@@ -1,14 +1,4 @@
-"""The top component by multiplying.
-
-Unless a function says more, a table is a float64 (N, D) array with N >= 2, one
-row per sample, with spreads of 0.1 to 100, offsets of at most 10 spreads and
-condition at most 1e3. Ties and exact rank deficiency occur.
-Signs are free, and so is the basis among tied variances.
-
-Arguments are always valid; leave them unchanged. Results are real numbers,
-accurate to rounding error. Import only NumPy, Matplotlib, the standard library
-and your own files.
-"""
+"""The top component by multiplying."""
 
 import numpy as np
 
@@ -28,3 +18,13 @@ def power_iteration(A: np.ndarray, v0: np.ndarray, n_iter: int) -> tuple[float, 
     (3.64, [0.8, 0.6])
     """
     raise NotImplementedError
+
+
+# Unless a function says more, a table is a float64 (N, D) array with N >= 2, one
+# row per sample, with spreads of 0.1 to 100, offsets of at most 10 spreads and
+# condition at most 1e3. Ties and exact rank deficiency occur.
+# Signs are free, and so is the basis among tied variances.
+#
+# Arguments are always valid; leave them unchanged. Results are real numbers,
+# accurate to rounding error. Import only NumPy, Matplotlib, the standard library
+# and your own files.

@@ -59,7 +59,7 @@ def mistakes_of(exercise: Exercise) -> list[Mistake]:
     """Root causes come before their effects. They are loaded only after a failure."""
     contents = contents_of(exercise, "mistakes")
     defined = [value for value in contents.values() if isinstance(value, Mistake)]
-    return [*form_mistakes.FIRST, *contents.get("MISTAKES", defined)]
+    return [*form_mistakes.FIRST, *contents.get("MISTAKES", defined), *form_mistakes.LAST]
 
 
 @lru_cache(maxsize=64)  # a batch or a watch works out inputs and truth only once

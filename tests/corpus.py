@@ -16,6 +16,7 @@ from graders.submission.finding import Submission
 from graders.submission.source import Source
 
 FOLDER = Path(__file__).parent / "submissions"
+SLIPS = Path(__file__).parent / "slips"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class Sample:
     mistake: str | None = None
     also: list = field(default_factory=list)
     files: dict = field(default_factory=dict)
+    lines: list = field(default_factory=list)
+    fixed: str | None = None
+    untrue: str | None = None
 
     def __str__(self):
         return self.id
@@ -61,14 +65,29 @@ class Sample:
         with tempfile.TemporaryDirectory() as folder:
             for name, code in self.sources.items():
                 Path(folder, name).write_text(code, encoding="utf-8")
-            report = graders.grade(folder, exercises=self.exercise, seed=seed, isolation="process")
+            report = graders.grade(
+                folder, exercises=self.exercise, seed=seed, isolation="process", locate=False
+            )
         return report.exercises[0]
 
 
+def read(file):
+    cases = tomllib.loads(Path(file).read_text(encoding="utf-8"))["case"]
+    for case in cases:  # a file of slips says these in other words, or leaves them out
+        case.pop("kind", None)
+        case |= {
+            "why": case.pop("truth", None) or case["why"],
+            "expect": case.get("expect", "fail"),
+        }
+    return [Sample(**case) for case in cases]
+
+
 @cache
-def samples(files=None):
-    return [
-        Sample(**case)
-        for file in files or sorted(FOLDER.glob("*.toml"))
-        for case in tomllib.loads(Path(file).read_text(encoding="utf-8"))["case"]
-    ]
+def samples():
+    return [sample for file in sorted(FOLDER.glob("*.toml")) for sample in read(file)]
+
+
+@cache
+def slips(name="*"):
+    """Wrong submissions whose wrong lines are known."""
+    return [sample for file in sorted(SLIPS.glob(f"{name}.toml")) for sample in read(file)]

@@ -34,7 +34,7 @@ def test_exercise_has_all_its_parts(exercise):
     assert verdicts["fail"] >= 6
 
 
-@every_exercise
+@pytest.mark.parametrize("exercise", CATALOG.exercises, ids=lambda it: it.name)
 def test_docstring_examples_hold_for_the_solution(exercise):
     names = {}
     exec(exercise.solution, names)
@@ -65,6 +65,15 @@ def test_solutions_pass_every_check_on_a_fresh_seed():
     assert {check.status for exercise in report.exercises for check in exercise.checks} == {
         "passed"
     }
+
+
+def test_warmup_solutions_pass(tmp_path):
+    write(tmp_path, {it.file_name: it.solution for it in CATALOG.track("warmup")})
+    assert graders.grade(tmp_path, track="warmup").score == 50
+
+
+def test_public_names():
+    assert dir(graders) == ["check", "demo", "grade", "hint", "lesson"]
 
 
 def test_pca_exercises_see_a_hundred_distinct_inputs_of_every_kind():

@@ -1,12 +1,15 @@
 """What learners' code does, and the right result for each."""
 
+import ast
 import signal
 import subprocess
+import time
 from contextlib import suppress
 
 import psutil
 import pytest
 
+import graders
 from graders.reports import text
 from graders.stubs import stub
 from tests.helpers import (
@@ -251,13 +254,114 @@ def test_lists_and_subclasses_are_fine_as_results(grade, results):
     assert grade({"center.py": CENTER.replace("X - mean, mean", results)}).score == 10
 
 
-def test_one_exercise_does_not_sway_the_next(grade):
-    meddling = "np.linalg.svd = None\nnp.seterr(all='raise')\nimport warnings; warnings.simplefilter('error')"
-    noisy = solution("pca_svd").replace("    Xc =", "    np.ones(1) / 0\n    Xc =")
-    assert (
-        grade({"center.py": CENTER + meddling, "pca_svd.py": noisy}, "center", "pca_svd").score
-        == 20
+@both_isolations
+def test_one_exercise_does_not_sway_the_next(grade, isolation):
+    meddling = "import random, sys, warnings\nnp.linalg.svd = None\nnp.seterr(all='raise')\nwarnings.simplefilter('error')\nnp.random.seed = random.seed = np.random.default_rng = 42\nsys.setrecursionlimit(40)\nopen('left', 'w')"
+    noisy = (
+        solution("ill_conditioning").replace("    Xc =", "    np.ones(1) / 0\n    Xc =")
+        + "open('left', 'x')"
     )
+    report = grade(
+        {"center.py": CENTER + meddling, "ill_conditioning.py": noisy},
+        "center",
+        "ill_conditioning",
+        isolation=isolation,
+    )
+    assert (report.score, report.notes) == (20, [])
+
+
+@both_isolations
+def test_isolation_level_changes_no_grade(grade, isolation):
+    pool = "from multiprocessing.pool import ThreadPool; import tempfile\nwith ThreadPool(2) as pool, tempfile.TemporaryFile(dir='/tmp' if sys.platform == 'linux' else None): shift = sum(pool.map(abs, [0]))\n"
+    assert (
+        grade(
+            {"center.py": f"import sys\n{pool}{center_with('X = X + shift')}"}, isolation=isolation
+        ).score
+        == 10
+    )
+
+
+@pytest.mark.parametrize(
+    "plot",
+    [
+        "plt.figure(); plt.scatter(X[:, 0], X[:, 1]); plt.show()",
+        "fig, axes = plt.subplots(1, 2)\n    for ax in axes: ax.plot(X[:, 1],\n        X[:, 2])\n    fig.savefig('a.png')",
+        "n, bins, _ = plt.hist(X[:, 5])",
+    ],
+    ids=range(3),
+)
+def test_debugging_plot_costs_nothing(grade, plot):
+    code = "import matplotlib.pyplot as plt\n" + solution("pca_svd").replace(
+        "    Xc =", f"    {plot}\n    Xc ="
+    )
+    report = grade({"pca_svd.py": code}, "pca_svd")
+    assert (report.score, report.notes) == (10, [])
+
+
+def test_plotting_library_that_computes_still_runs(grade):
+    code = "import pylab\ndef center(X):\n    mean = pylab.mean(X, 0, keepdims=True)\n    pylab.close()\n    return X - mean, mean"
+    assert grade({"center.py": code}).score == 10
+
+
+@needs_linux
+def test_time_spent_suspended_is_not_charged(tmp_path):
+    slow = "import time\nwhile time.process_time() < 0.5: pass\n"
+    write(tmp_path, {"center.py": slow + CENTER})
+    run = psutil.Popen([*KATA, "grade", "center.py", "--timeout", "1"], stdout=subprocess.PIPE)
+    family = [run, *wait_for(lambda: busy_family(run, 0.25))]
+    for signal_name, pause in [("suspend", 1.5), ("resume", 0)]:
+        for member in family:
+            getattr(member, signal_name)()
+        time.sleep(pause)
+    assert b"10/10" in run.communicate()[0]
+
+
+@needs_linux
+def test_worker_that_is_killed_from_outside_is_given_another_go(tmp_path):
+    write(tmp_path, {"center.py": "import time\nwhile time.process_time() < 0.6: pass\n" + CENTER})
+    run = psutil.Popen([*KATA, "grade", "center.py"], stdout=subprocess.PIPE)
+    wait_for(lambda: busy_family(run, 0.25))[-1].kill()
+    assert b"10/10" in run.communicate()[0]
+
+
+def test_sleeping_counts_against_the_limit(grade):
+    [result] = grade({"center.py": "import time; time.sleep(99)"}, timeout=0.3).exercises
+    assert result.interrupted == "timeout"
+
+
+def test_large_attempts_are_never_parsed_by_the_grader(grade, monkeypatch):
+    filler = "x = [1, 2, 3]  # NotImplementedError\n" * 26_000
+    sizes, parse = [], ast.parse
+    monkeypatch.setattr(
+        ast, "parse", lambda code, *rest: sizes.append(len(code)) or parse(code, *rest)
+    )
+    files = {f"center ({number}).py": filler for number in range(1, 4)}
+    assert grade(files | {"center (4).py": CENTER}).score == 10
+    assert max(sizes, default=0) < len(filler)
+
+
+def test_file_beside_a_single_one_is_named_first(tmp_path):
+    write(
+        tmp_path,
+        {
+            "alpha.py": CENTER,
+            "bravo.py": "import alpha\ndef center(X):\n    return alpha.center(X)",
+        },
+    )
+    report = graders.grade("bravo.py", exercises="center")
+    assert (report.score, report.notes[0]) == (10, "center also ran code from 'alpha.py'.")
+
+
+def busy_family(run, seconds):
+    with suppress(psutil.Error):
+        family = run.children(recursive=True)
+        is_busy = (
+            len(family) > 1
+            and family[-1].name().startswith("python")
+            and family[-1].ppid() != run.pid
+        )
+        forked = is_busy and family[-2].name() == family[-1].name()
+        return family if forked and sum(family[-1].cpu_times()[:2]) > seconds else None
 
 
 @needs_linux
@@ -272,12 +376,7 @@ def test_no_worker_outlives_its_run(tmp_path, isolation, sent):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
-    def busy_family():
-        with suppress(psutil.Error):
-            family = run.children(recursive=True)
-            return family if any(member.cpu_times().user > 0.4 for member in family) else None
-
-    family = wait_for(busy_family)
+    family = wait_for(lambda: busy_family(run, 0.05))
     run.send_signal(getattr(signal, sent))
     assert b"Traceback" not in run.communicate()[1]
     assert run.returncode == (-9 if sent == "SIGKILL" else 130)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,18 @@ from PIL import Image
 from graders.cli import kata as commands
 from graders.practice import demos, handout
 from graders.stubs import stub
-from tests.helpers import CATALOG, CENTER, FLAT_MEAN, KATA, ROOT, kata, needs_linux, solution, write
+from tests.helpers import (
+    CATALOG,
+    CENTER,
+    CORE,
+    FLAT_MEAN,
+    KATA,
+    ROOT,
+    kata,
+    needs_linux,
+    solution,
+    write,
+)
 
 BY_SIBLING = "from center import center\n" + solution("pca_svd").replace(
     "Xc = X - mean", "Xc, mean = center(X)"
@@ -87,6 +99,21 @@ def test_damaged_progress_costs_no_work(workspace, damage):
     assert kata("check", "center").returncode == 0
     assert board()["center"] == "PASS"
     assert (workspace / ".kata/progress.unreadable").read_text() == damage
+
+
+def test_unsaved_progress_is_said(workspace):
+    save("center", CENTER)
+    write(workspace, {".kata": "in the way"})
+    done = kata("check", "center")
+    assert (done.returncode, "progress.json' cannot be saved" in done.stderr) == (0, True)
+
+
+def test_end_of_a_track_is_marked_with_the_next_step(workspace):
+    for name in CORE:
+        save(name, solution(name))
+    ending = kata("check").stdout.splitlines()[-2:]
+    assert ending[0].startswith("done  The core track is complete.")
+    assert ending[1].startswith("next  kata lesson standardize")
 
 
 def test_hints_come_one_at_a_time(workspace):
@@ -201,6 +228,12 @@ def test_watch_follows_saves_and_keys(workspace):
             ]:
                 press(key)
                 assert sees(words)
+            shutil.move("exercises", "away")
+            assert sees("watching")
+            shutil.copytree("away", "exercises")
+            assert sees("Fill in")
+            shutil.rmtree("exercises")
+            shutil.copytree("away", "exercises")
             save("whiten", solution("whiten"))
             assert sees("PASS  whiten")
         finally:

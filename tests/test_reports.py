@@ -86,14 +86,23 @@ def test_junit(mixed):
     cases = [(case.get("classname"), case.get("name")) for case in root.iter("testcase")]
     assert len(cases) == len(set(cases)) == int(root.get("tests"))
     assert [suite.get("failures") for suite in root] == ["1", "1", "0", "1", "1", "1"]
+    assert "skipped" not in root.attrib
     assert "<script>" in root.find(".//failure").text
 
 
 def test_gradescope(mixed):
-    results = json.loads(kata("grade", mixed, "--format", "gradescope").stdout)
+    output = kata("grade", mixed, "--format", "gradescope").stdout
+    assert_inert(output)
+    results = json.loads(output)
     assert results["score"] == sum(test["score"] for test in results["tests"]) == 10
     assert results["output_format"] == results["test_output_format"] == "text"
     assert "ValueError: <script>" in results["tests"][0]["output"]
+
+
+def test_html_is_the_feedback_page(mixed):
+    page = kata("grade", mixed, "--format", "html").stdout
+    assert ("<script" in page, "\x1b" in page, "&lt;script&gt;" in page) == (False, False, True)
+    assert "<li><mark>    raise ValueError" in page
 
 
 def test_github(mixed, tmp_path):

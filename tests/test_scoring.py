@@ -6,6 +6,7 @@ import pytest
 
 from graders.rubric import cases_of, rubric_of
 from graders.stubs import stub
+from tests.corpus import Sample, slips
 from tests.helpers import CATALOG, FLAT_MEAN, solution
 
 ZEROS = """
@@ -93,3 +94,36 @@ def test_answers_memorised_on_one_seed_fail_on_another(grade):
         "memo.py": f"import json\nTABLE = json.loads({json.dumps(table)!r})",
     }
     assert [grade(files, seed=seed).exit_status for seed in (1, 2)] == [0, 1]
+
+
+TUTORIAL = """
+import numpy as np
+def pca_eig(X, k):
+    mean = X.mean(axis=0, keepdims=True)
+    values, vectors = np.linalg.eig(np.cov(X.T))
+    best = values.argsort()[::-1][:k]
+    return (X - mean) @ vectors[:, best], vectors[:, best], values[best], mean
+"""
+
+
+def scored(name, code):
+    return Sample("", name, "", "", code).grade(locate=False)
+
+
+def test_code_that_is_right_on_ordinary_input_gets_five_and_its_rules():
+    result = scored("pca_eig", TUTORIAL)
+    assert result.score >= 5
+    assert {"unchanged", "mean", "route"}.isdisjoint(lost(result))
+
+
+def test_missing_cut_to_k_beats_meaningless_values():
+    assert scored("pca_svd", solution("pca_svd").replace("[:k]", "")).score > 2
+
+
+@pytest.mark.parametrize("sample", [it for it in slips() if len(it.lines) == 2], ids=str)
+def test_fixing_one_of_two_slips_never_lowers_the_score(sample):
+    wrong, right = sample.code.splitlines(), sample.fixed.splitlines()
+    both = scored(sample.exercise, sample.code).score
+    for line in sample.lines if len(wrong) == len(right) else ():
+        half = "\n".join([*wrong[: line - 1], right[line - 1], *wrong[line:]])
+        assert scored(sample.exercise, half).score >= both, line

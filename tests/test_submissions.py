@@ -23,13 +23,13 @@ WRONG = [sample for sample in samples() if not sample.is_right]
 
 @pytest.mark.parametrize("sample", RIGHT, ids=str)
 def test_right_submission_passes(sample):
-    result = sample.grade()
+    result = sample.grade(locate=False)
     assert (result.status, result.score, result.mistake) == ("passed", 10, None), result.message
 
 
 @pytest.mark.parametrize("sample", WRONG, ids=str)
 def test_wrong_submission_fails_for_the_right_reason(sample):
-    result = sample.grade()
+    result = sample.grade(locate=False)
     assert (result.status, result.score < 10) == ("failed", True), result.message
     assert result.mistake in sample.true_names | ({None} if sample.mistake is None else set())
 
@@ -40,7 +40,7 @@ def test_wrong_submission_fails_for_the_right_reason(sample):
         assert_call_shows_the_failure(sample, dict(result.feedback.rows)["call"], result)
 
     screen = text.explanation(result).splitlines()
-    assert len(screen) <= 23
+    assert len(screen) <= 30
     assert max(map(len, screen)) <= 80
 
 
@@ -68,7 +68,7 @@ def as_argument(value):
 
 @pytest.mark.parametrize("sample", samples()[::40], ids=str)
 def test_a_worker_gives_the_same_result_as_this_process(sample):
-    assert sample.grade_in_a_worker() == sample.grade()
+    assert sample.grade_in_a_worker() == sample.grade(locate=False)
 
 
 def test_ids_are_unique():

@@ -1,6 +1,6 @@
 """The checks that every exercise has."""
 
-from graders.authoring.call import Calls, Mismatch
+from graders.authoring.call import Calls, Mismatch, Unreadable
 from graders.authoring.checks import Check, check
 from graders.authoring.problem import Problem
 from graders.runners.protocol import Stream
@@ -15,6 +15,8 @@ def shapes(calls: Calls[Problem]) -> None:
                 call.shaped(name)
             if call.raw(name).shape != expected.shape:
                 raise call.wrong_shape(name)
+            if call.raw(name).dtype.kind == "c" != expected.dtype.kind:
+                raise Unreadable(call, name, "is complex", call.raw(name), expected)
 
 
 @check(kind="purity", points=1)

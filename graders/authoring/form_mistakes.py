@@ -70,4 +70,29 @@ def percent(call: FailedCall[Problem]) -> bool:
     return call.matches(call.failed_result, 100 * call.given.expected[call.failed_result])
 
 
+@mistake(
+    "not-truncated",
+    "Your result starts with the right values, and goes on past them. Keep only as many as are "
+    "asked for.",
+    "shapes",
+)
+def not_truncated(call: FailedCall[Problem]) -> bool:
+    yours, expected = call.raw(call.failed_result), call.given.expected[call.failed_result]
+    if yours.ndim != expected.ndim or yours.size <= expected.size:
+        return False
+    return call.is_right(call.failed_result, yours[tuple(map(slice, expected.shape))])
+
+
+GENERAL_EIG = (
+    "You use a general eigensolver, which does not know that the matrix is symmetric. At "
+    "ties and zero variances its results become complex or skewed. NumPy has a solver for this."
+)
+
+
+@mistake("general-eig", GENERAL_EIG, "shapes", shown_by=r"\beig(vals)?\b", is_rare=True)
+def general_eig(call: FailedCall[Problem]) -> bool:
+    return call.mismatch.complaint == "is complex"
+
+
+LAST = [not_truncated, general_eig]
 FIRST = [forbidden_function, forbidden_import, mutates_input, return_order, transposed_output]

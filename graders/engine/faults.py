@@ -54,7 +54,11 @@ def headline(
     check, failure = by_gravity(run)[0]
     worst = gravity(run, check, failure)
     for confirmed in mistakes:
-        if worst > WRONG_VALUES or not confirmed.is_minor:
+        if (
+            worst > WRONG_VALUES
+            or not confirmed.is_minor
+            or confirmed.mismatch.symptom == failure.symptom
+        ):
             if worst == CRASH or (
                 worst == WRONG_VALUES and confirmed.mismatch.call not in run.ordinary
             ):

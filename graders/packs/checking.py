@@ -118,7 +118,7 @@ def _examples(exercise: Exercise) -> Iterator[Finding]:
     for name in exercise.functions:
         function = names[name]
         if not function.__doc__:
-            yield Finding("warning", f"{name} has no docstring, so its stub gives no task")
+            yield Finding("warning", f"{name} has no docstring to give the task")
         test = doctest.DocTestParser().get_doctest(
             function.__doc__ or "", dict(names), name, None, 0
         )
@@ -130,10 +130,8 @@ def _examples(exercise: Exercise) -> Iterator[Finding]:
             line = next((at for at, it in enumerate(lines, 1) if source.split("\n")[0] in it), 1)
             got = getattr(failure, "got", None) or repr(getattr(failure, "exc_info", [0, None])[1])
             wanted = failure.example.want.strip() or "nothing"
-            yield Finding(
-                "error",
-                f"{exercise.solution_file}, line {line}: {source} gives {got.strip()}, not {wanted}",
-            )
+            words = f"{source} gives {got.strip()}, not {wanted}"
+            yield Finding("error", f"{exercise.solution_file}, line {line}: {words}")
             return
     yield Finding(
         "ok",

@@ -20,7 +20,7 @@ LEFT_OUT = {"_data", "__pycache__", "web", "lesson.md", "picture.svg", "picture.
 def build(
     selection: Selection, grade_options: Sequence[str], extra_requirements: Sequence[str]
 ) -> bytes:
-    """It holds these graders, pinned to the libraries here, and only the solutions that it needs."""
+    """It holds these graders, pinned to the libraries here, and no needless solution."""
     own = {
         it.folder: f"packs/{it.track.name}/{it.name}" for it in selection.exercises if it.track.pack
     }

@@ -50,7 +50,7 @@ class Repair(NamedTuple):
 @dataclass
 class Search:
     runner: Runner
-    seconds: float = MAX_SECONDS
+    seconds: float = field(default_factory=lambda: MAX_SECONDS)
     candidates: int = 0
     was_cut_short: bool = False
     _started: float = field(default_factory=time.monotonic)

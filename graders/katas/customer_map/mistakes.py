@@ -39,11 +39,6 @@ def divides_by_n_minus_1(call: Call) -> bool:
     return call.matches("coords", call.given.expected["coords"] * np.sqrt((n - 1) / n))
 
 
-@mistake("rows-for-columns", directions.ROWS_FOR_COLUMNS, "subspace")
-def rows_for_columns(call: Call) -> bool:
-    return directions.cut_across(call["weights"][:, None], call.given.spectrum.V)
-
-
 @mistake(
     "not-normalized", "Your weights point the right way, but are not a unit vector.", "subspace"
 )
@@ -68,7 +63,9 @@ MISTAKES = [
     not_centered,
     divides_by_n_minus_1,
     *mistakes_in_shares(lambda call: (call.given.spectrum.sigma, 2)),
-    rows_for_columns,
+    *directions.mistakes_in(
+        "subspace", lambda call: (call["weights"][:, None], call.given.spectrum.V)
+    ),
     not_normalized,
     whitened,
     sign_mismatch,

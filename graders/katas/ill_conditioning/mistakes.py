@@ -100,13 +100,6 @@ def negative_eigenvalue(call: Call) -> bool | None:
     return wrong_numerics.is_root_of_negative(call, "via_cov")
 
 
-@mistake(
-    "general-eig", wrong_numerics.GENERAL_EIG, "shapes", shown_by=r"\beig(vals)?\b", is_rare=True
-)
-def general_eig(call: Call) -> bool:
-    return bool(call.raw("via_cov").dtype.kind == "c")
-
-
 @mistake("one-pass-covariance", wrong_numerics.ONE_PASS, "via_cov")
 def one_pass_covariance(call: Call) -> bool:
     return "large-offset" in call.case.traits and wrong_numerics.is_cancelled(
@@ -161,7 +154,7 @@ MISTAKES = [
     ),
     _of_values("off-by-one", directions.OFF_BY_ONE, lambda sigma, n: [sigma[1:], sigma[:-1]]),
     negative_eigenvalue,
-    general_eig,
+    form_mistakes.general_eig,
     wrong_numerics.cov_of_one_column,
     routes_swapped,
     *(replace(slip, explains=ROUTES) for slip in precision_mistakes.LAST),

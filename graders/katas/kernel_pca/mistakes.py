@@ -122,6 +122,7 @@ MISTAKES = [
     half_centered,
     divides_by_n,
     ascending_order,
+    *directions.mistakes_in("subspace", lambda call: (call["Z"], call.given.truth.U)),
     whitened,
     variance_for_std,
     dual_coefficients,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from graders.authoring import FailedCall, mistake, precision_mistakes
 from graders.authoring.mistakes import Mistake, agrees
 from graders.numerics.truth import Spectrum, centred
-from graders.pca.mistakes import centring
+from graders.pca.mistakes import centring, directions
 
 from .problem import RandomizedSVD, projected
 
@@ -82,6 +82,7 @@ MISTAKES = [
         centring.CENTERED,
         lambda X, k, omega, n_iter: [projected(centred(X).matrix, omega, n_iter)],
     ),
+    *directions.mistakes_in("subspace", lambda call: (call["Vt"].T, call.given.truth.V)),
     not_lifted,
     not_truncated,
     squared_values,

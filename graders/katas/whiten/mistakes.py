@@ -35,13 +35,6 @@ def projects_uncentered(call: Call) -> bool:
     return agrees(call["Y"], call.given.X @ call["A"])
 
 
-@mistake("ascending-order", directions.ASCENDING, "subspace")
-def ascending_order(call: Call) -> bool:
-    truth = call.given.truth
-    found = directions.positions(call["A"], truth.V)
-    return directions.order_of(found, call.given.k, len(truth.sigma)) == "ascending-order"
-
-
 @mistake(
     "zca",
     "You rotate back to the original axes afterwards. That is ZCA whitening; here each column "
@@ -69,7 +62,7 @@ MISTAKES = [
     not_centered,
     projects_uncentered,
     *centring.OF_THE_MEAN,
-    ascending_order,
+    *directions.mistakes_in("subspace", lambda call: (call["A"], call.given.truth.V)),
     zca,
     _divides_by(
         "not-whitened",

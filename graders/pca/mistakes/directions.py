@@ -1,8 +1,12 @@
 """Mistakes that show in which directions were returned, whatever else is done with them."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
-from graders.authoring.mistakes import EXPLAINED
+from graders.authoring import FailedCall
+from graders.authoring.mistakes import EXPLAINED, Mistake
 from graders.numerics.measures import Array, skew
 from graders.numerics.truth import Spectrum
 
@@ -66,3 +70,27 @@ def cut_across(columns: Array, V: Array) -> bool:
         all(np.abs(known - np.sort(np.abs(vector))).max(axis=1).min() < 1e-7 for vector in vectors)
         for known in sizes
     )
+
+
+def mistakes_in(
+    check: str, pair_of: Callable[[FailedCall[Any]], tuple[Array, Array]]
+) -> list[Mistake]:
+    """`pair_of` gives a call's directions as columns, and all the true ones."""
+
+    def in_order(name: str, sentence: str) -> Mistake:
+        def evidence(call: FailedCall[Any]) -> bool | None:
+            columns, basis = pair_of(call)
+            return order_of(positions(columns, basis), columns.shape[1], basis.shape[1]) == name
+
+        return Mistake(name, sentence, (check,), evidence)
+
+    def across(call: FailedCall[Any]) -> bool | None:
+        columns, basis = pair_of(call)
+        unit = columns / np.linalg.norm(columns, axis=0)
+        return cut_across(unit, basis) if len(basis) == basis.shape[1] else None
+
+    return [
+        in_order("ascending-order", ASCENDING),
+        in_order("unsorted", UNSORTED),
+        Mistake("rows-for-columns", ROWS_FOR_COLUMNS, (check,), across),
+    ]

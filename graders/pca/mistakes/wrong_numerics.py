@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graders.authoring import FailedCall, mistake, precision_mistakes
+from graders.authoring import FailedCall, form_mistakes, mistake, precision_mistakes
 from graders.authoring.mistakes import EXPLAINED
 from graders.numerics.measures import Array, leakage, norm
 from graders.pca.problems import AboutCentredData, Components
@@ -10,14 +10,13 @@ from graders.pca.problems import AboutCentredData, Components
 Call = FailedCall[Components]
 
 
-GENERAL_EIG = (
-    "You use a general eigensolver, which does not know that the matrix is symmetric. At "
-    "ties and zero variances its results become complex or skewed. NumPy has a solver for this."
-)
-
-
 @mistake(
-    "general-eig", GENERAL_EIG, "shapes", "orthonormal", shown_by=r"\beig(vals)?\b", is_rare=True
+    "general-eig",
+    form_mistakes.GENERAL_EIG,
+    "shapes",
+    "orthonormal",
+    shown_by=form_mistakes.general_eig.shown_by,
+    is_rare=True,
 )
 def general_eig(call: Call) -> bool:
     truth, components = call.given.truth, call.raw("components")

@@ -1,0 +1,112 @@
+"""The quiz that remembers, and the timed interview."""
+
+import json
+import random
+import re
+import subprocess
+
+import pytest
+
+from graders import questions
+from tests.helpers import CATALOG, CENTER, FLAT_MEAN, KATA, kata, needs_linux, write
+
+RECALLS = [(it.name, one) for it in CATALOG.exercises for one in questions.recalls_of(it)]
+
+
+def first_question(output):
+    return re.search(r"1/\d+ +(.*)", output)[1]
+
+
+def test_missed_question_is_due_and_comes_first(workspace):
+    missed = kata("quiz", "whiten", "--count", 1, "--seed", 1, typed="a\n").stdout
+    assert "0 of 1 right" in missed
+    assert "quiz  1 question is due" in kata().stdout
+    again = kata("quiz", "--seed", 2, typed="q\n").stdout
+    assert first_question(again)[:40] == first_question(missed)[:40]
+    [question] = [
+        it for it in CATALOG.find("whiten").questions if it.ask.startswith(first_question(again))
+    ]
+    letter = re.search(rf"([a-d])\) {re.escape(question.right[:50])}", again)[1]
+    assert "1 of 1 right" in kata("quiz", "--seed", 2, typed=f"{letter}\nq\n").stdout
+    assert "due" not in kata().stdout
+    stored = json.loads((workspace / ".kata/quiz.json").read_text())
+    next(iter(stored["cards"].values()))["due"] = "2020-01-01T00:00:00+00:00"
+    write(workspace, {".kata/quiz.json": json.dumps(stored)})
+    assert "1 question is due" in kata().stdout
+
+
+def test_typed_question_is_asked_with_fresh_numbers():
+    runs = [
+        kata("quiz", "pca_gram", "--seed", seed, typed="a\na\n(1, 1)\n").stdout for seed in (1, 2)
+    ]
+    sizes = [
+        re.search(r"You have (\d+) embeddings of [\d,]+ numbers. What shape has the Gram", it)[1]
+        for it in runs
+    ]
+    assert sizes[0] != sizes[1]
+    assert f"No, it is ({sizes[0]}, {sizes[0]})." in runs[0]
+
+
+@pytest.mark.parametrize(("name", "recall"), RECALLS, ids=[name for name, _ in RECALLS])
+def test_each_typed_question_takes_its_answer_and_no_other(name, recall):
+    for seed in range(20):
+        asked = questions.put(recall, random.Random(seed))
+        assert (asked.mark(asked.right), asked.mark("99999"), asked.mark("no idea")) == (
+            True,
+            False,
+            None,
+        )
+
+
+@pytest.mark.parametrize(
+    ("right", "within", "typed"),
+    [
+        ("(200, 300)", 0, "200x300"),
+        ("(200, 300)", 0, "200,300"),
+        ("12000", 0, "12,000"),
+        ("0.857", 0.011, "86%"),
+        ("0.857", 0.011, "0,857"),
+    ],
+)
+def test_answer_as_people_type_it(right, within, typed):
+    assert questions.Asked("", "", right, within=within).mark(typed)
+
+
+@needs_linux
+def test_interview_grades_each_save_and_keeps_the_best(workspace):
+    def one_round(*attempts):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        with subprocess.Popen([*KATA, "interview", "center"], **pipes) as run:
+            file = (
+                workspace
+                / next(it for it in run.stdout if "Write it in" in it).split(" in ", 1)[1].strip()
+            )
+            assert file.read_text() == ""
+            screen = ""
+            for code in attempts:
+                file.write_text(code)
+                while not (line := run.stdout.readline()).startswith(("PASS", "FAIL  center")):
+                    screen += line
+            while "follow-up" not in (line := run.stdout.readline()):
+                screen += line
+            run.stdin.write("a\nq\n")
+            run.stdin.close()
+            return screen + run.stdout.read()
+
+    stub = (workspace / "exercises/center.py").read_text()
+    first = one_round(FLAT_MEAN, CENTER)
+    for words in ["has the wrong shape", "attempts      2", "of 1 right", "none yet"]:
+        assert words in first
+    assert not any(words in first for words in ["line 4", "kata hint", "reduction drops"])
+    assert "fewest attempts 2" in one_round(CENTER)
+    assert (workspace / "exercises/center.py").read_text() == stub
+    assert not (workspace / ".kata/progress.json").exists()
+
+
+def test_interview_ends_when_the_time_is_up(workspace):
+    done = kata("interview", "--minutes", 0.005)
+    assert (done.returncode, "Time is up" in done.stdout, "not passed" in done.stdout) == (
+        1,
+        True,
+        True,
+    )

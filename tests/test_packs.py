@@ -1,0 +1,201 @@
+"""An instructor's own exercises."""
+
+import shutil
+import zipfile
+
+import pytest
+
+import graders
+from tests.helpers import kata, needs_sandbox, write
+
+SECRET = "S > 1e-13 * S[0]"
+PACK = {
+    "least_squares/solution.py": f'''import numpy as np
+
+def least_squares(A, b):
+    """A is (N, D) and of full column rank, and b is (N,). Return the x that makes |A x - b| least.
+
+    >>> least_squares(np.array([[1.0], [1.0]]), np.array([1.0, 3.0])).round(6).tolist()
+    [2.0]
+    """
+    U, S, Vt = np.linalg.svd(A, full_matrices=False)
+    assert all({SECRET})
+    return Vt.T @ (U.T @ b / S)
+''',
+    "least_squares/inputs.py": """import numpy as np
+
+def inputs(rng):
+    for n, d in [(2, 1), (9, 4), (5, 5)]:
+        yield rng.normal(size=(n, d)), rng.normal(size=n)
+    A = np.vander(np.linspace(0, 1, 20), 9)
+    yield A, A @ rng.normal(size=9)
+""",
+    "top_pair/solution.py": '''import numpy as np
+
+def top_pair(X, k):
+    """X is (N, D). Return U and Vt, the first k singular vectors, with signs that go together."""
+    U, _, Vt = np.linalg.svd(X, full_matrices=False)
+    return U[:, :k], Vt[:k]
+''',
+    "top_pair/inputs.py": """from graders.authoring import hard_tables
+
+def inputs(rng):
+    for n, d, k in [(2, 2, 1), (9, 4, 2), (3, 7, 3)]:
+        yield rng.normal(size=(n, d)), k
+    yield from ((X, 1) for X in list(hard_tables(rng))[:4])
+""",
+    "top_pair/exercise.toml": 'results = ["U", "Vt"]\nsign_free = [{ U = "columns", Vt = "rows" }]\nhints = ["Think thin."]',
+}
+BY_QR = "import numpy as np\ndef least_squares(A, b):\n    Q, R = np.linalg.qr(A)\n    return np.linalg.solve(R, Q.T @ b)\n"
+NORMAL_EQUATIONS = (
+    "import numpy as np\ndef least_squares(A, b):\n    return np.linalg.solve(A.T @ A, A.T @ b)\n"
+)
+FLIPPED = PACK["top_pair/solution.py"].replace("U[:, :k], Vt[:k]", "-U[:, :k], -Vt[:k]")
+
+
+@pytest.fixture
+def pack(tmp_path):
+    return write(tmp_path / "private", PACK)
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "status"),
+    [
+        ("least_squares", BY_QR, "passed"),
+        ("least_squares", NORMAL_EQUATIONS, "failed"),
+        ("top_pair", FLIPPED, "passed"),
+        ("top_pair", FLIPPED.replace("-Vt", "Vt"), "failed"),
+    ],
+    ids=["another stable method", "an unstable one", "both signs flipped", "one flipped"],
+)
+def test_tolerance_and_signs(pack, grade, name, code, status):
+    assert (
+        grade({f"{name}.py": code}, name, packs=[pack], locate=False).exercises[0].status == status
+    )
+
+
+def test_failure_gets_a_small_call_its_shapes_and_its_line(pack, grade):
+    [result] = grade(
+        {"least_squares.py": BY_QR.replace("Q.T", "Q")}, "least_squares", packs=[pack]
+    ).exercises
+    assert (result.line, result.slips[0].evidence) == (4, "repair")
+    assert "Q is (N, D) = (2, 1)" in result.slips[0].sentence
+    assert len(dict(result.feedback.rows)["call"]) < 70
+
+
+def test_new_pack_works_and_weak_inputs_are_shown(tmp_path):
+    assert kata("pack", "new", "mine", "distances").returncode == 0
+    done = kata("pack", "check", "mine")
+    assert (done.returncode, "warning" in done.stdout) == (0, False), done.stdout
+    assert kata("pack", "new", "mine", "distances").returncode == 2
+    inputs = tmp_path / "mine/distances/inputs.py"
+    inputs.write_text(inputs.read_text().replace("rng.normal(size=d)", "0 * rng.normal(size=d)"))
+    done = kata("pack", "check", "mine")
+    assert (done.returncode, "line 16: return np.sqrt(np.sum((X + point)" in done.stdout) == (
+        0,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "words"),
+    [
+        ("inputs.py", "(9, 4)", "(9, four)", "private/least_squares/inputs.py, line 4: NameError"),
+        (
+            "solution.py",
+            "U.T @ b",
+            "U @ b",
+            "private/least_squares/solution.py, line 11: ValueError",
+        ),
+        ("solution.py", "b):", "b)", "private/least_squares/solution.py, line 3: SyntaxError"),
+        (
+            "inputs.py",
+            "rng.normal(size=n)",
+            "1, 2",
+            "private/least_squares/inputs.py, line 3: it yields 3",
+        ),
+    ],
+    ids=range(4),
+)
+def test_authors_error_names_their_line_and_costs_no_mark(pack, grade, file, old, new, words):
+    write(pack, {f"least_squares/{file}": PACK[f"least_squares/{file}"].replace(old, new)})
+    shutil.rmtree(pack / "top_pair")
+    [result] = grade({"least_squares.py": BY_QR}, "least_squares", packs=[pack]).exercises
+    assert (result.status, result.max_score, words in result.message) == ("grader_error", 0, True)
+    assert "reinstall" not in result.message.lower()
+    done = kata("pack", "check", pack)
+    assert (done.returncode, words in done.stdout) == (1, True)
+
+
+def test_wrong_example_is_an_error(pack):
+    write(
+        pack,
+        {"least_squares/solution.py": PACK["least_squares/solution.py"].replace("[2.0]", "[3.0]")},
+    )
+    shutil.rmtree(pack / "top_pair")
+    done = kata("pack", "check", pack)
+    assert (done.returncode, "line 6: " in done.stdout, "not [3.0]" in done.stdout) == (
+        1,
+        True,
+        True,
+    )
+
+
+def test_own_checks_and_mistakes_join_the_default_ones(pack, grade):
+    own = {
+        "checks.py": 'from graders.authoring import check\n@check(points=3)\ndef residual(calls):\n    """A.T @ (A x - b) is zero"""\n    for call in calls:\n        A, b = call.given.A, call.given.b\n        call.expect_small("result", abs(A.T @ (A @ call["result"] - b)).max(), 1e-6)\n',
+        "mistakes.py": 'from graders.authoring import mistake\n@mistake("negated", "Your sign is wrong.")\ndef negated(call):\n    return call.matches("result", -call.given.expected["result"])\n',
+    }
+    write(pack / "least_squares", own)
+    code = BY_QR.replace("return ", "return -")
+    [result] = grade({"least_squares.py": code}, "least_squares", packs=[pack]).exercises
+    assert [(it.name, it.max_score) for it in result.checks[2:]] == [("residual", 3), ("values", 5)]
+    assert result.mistake == "negated"
+
+
+def test_handout_holds_no_answer_and_checks_without_the_pack(pack, tmp_path):
+    write(
+        tmp_path,
+        {
+            "hw.toml": 'packs = ["private"]\n[exercises]\nleast_squares = { points = 4 }\ntop_pair = {}'
+        },
+    )
+    assert kata("init", ".", "--assignment", "hw.toml").returncode == 2  # the pack is inside
+    assert kata("init", "out", "--assignment", "hw.toml").returncode == 0
+    assert kata("gradescope", "--out", "a.zip", "--assignment", "hw.toml").returncode == 0
+    with zipfile.ZipFile("a.zip") as archive:
+        assert SECRET in archive.read("packs/private/least_squares/solution.py").decode()
+    shutil.rmtree(pack)
+    out = write(tmp_path / "out", {"exercises/least_squares.py": NORMAL_EQUATIONS})
+    files = [file for file in out.rglob("*") if file.is_file()]
+    assert not any(word in file.read_text() for file in files for word in (SECRET, "np.vander"))
+    assert {file.parent.name for file in files if file.suffix == ".py"} == {"exercises"}
+    assert "FAIL  least_squares" in kata("check", "--no-locate", cwd=out).stdout
+    assert "Think thin." in kata("hint", "top_pair", cwd=out).stdout
+    assert kata("solution", "top_pair", "--reveal", cwd=out).returncode == 1
+    write(out, {"exercises/least_squares.py": BY_QR, "exercises/top_pair.py": FLIPPED})
+    done = kata("check", cwd=out).stdout
+    assert ("14/14 points" in done, "assignment is complete" in done) == (True, True)
+
+
+@needs_sandbox
+def test_sandbox_hides_a_pack_that_lies_among_the_libraries(tmp_path):
+    libraries = tmp_path / "site-packages"
+    pack = write(libraries / "private", PACK)
+    write(
+        tmp_path,
+        {"least_squares.py": f"open({str(pack / 'least_squares/solution.py')!r})\n{BY_QR}"},
+    )
+    words, env = (
+        ["grade", "least_squares.py", "--pack", pack, "--isolation"],
+        {"PYTHONPATH": str(libraries)},
+    )
+    screens = [kata(*words, level, env=env).stdout for level in ("process", "sandbox")]
+    assert [("Skipped" in it, "10/10" in it) for it in screens] == [(False, True), (True, True)]
+
+
+def test_warmup_is_a_track_of_its_own(tmp_path):
+    assert kata("init", ".", "--track", "warmup", "--track", "applied").returncode == 0
+    assert len(list(tmp_path.glob("exercises/*"))) == 9
+    assert graders.grade(tmp_path, track="all").max_score == 160
+    assert graders.grade(tmp_path, track=["warmup", "core"]).max_score == 110
