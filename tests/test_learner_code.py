@@ -10,7 +10,6 @@ import psutil
 import pytest
 
 import graders
-from graders.reports import text
 from graders.stubs import stub
 from tests.helpers import (
     CATALOG,
@@ -34,7 +33,7 @@ both_isolations = pytest.mark.parametrize(
 
 
 def said(report):
-    return " ".join(text.render(report).split())
+    return " ".join(str(report).split())
 
 
 @both_isolations
@@ -53,9 +52,9 @@ def said(report):
             marks=needs_linux,
         ),
         pytest.param("np.linalg.svd(np.ones((50000, 5)))", "out of memory", marks=needs_linux),
-        ("input('X? ')", "center.py, line 4: input('X? ')"),
-        ("breakpoint()", "center.py, line 4: breakpoint()"),
-        ("import pdb; pdb.set_trace()", "center.py, line"),
+        ("input('X? ')", "line 4 input('X? ')"),
+        ("breakpoint()", "line 4 breakpoint()"),
+        ("import pdb; pdb.set_trace()", "line 4 import pdb"),
         ("raise KeyboardInterrupt", "KeyboardInterrupt"),
         ("center(X)", "RecursionError"),
         ("return", "returned None"),
@@ -153,7 +152,7 @@ def test_plotting_opens_no_window(grade, isolation):
     ("code", "words"),
     [
         (CENTER.replace("(X):", "(X)"), "SyntaxError: expected ':'"),
-        (CENTER.replace("(X):", "(X)"), "center.py, line 3"),
+        (CENTER.replace("(X):", "(X)"), "line 3 def center(X)"),
         (CENTER.replace("def center", "def centre"), "no function called center. Is centre meant"),
         ("", "no function called center"),
         (CENTER + "Xc, center = center(np.eye(2))", "reuses the name center"),

@@ -72,13 +72,14 @@ def test_known_slip(sample):
         ),
         ("U, S, Vt =", "Vt =", None, "is a tuple of"),
         ("Xc = X - mean", "Xc = (X - mean).sort()", 4, "Xc is None"),
-        ("U, S, Vt =", "U, Vt, S =", 5, "Vt was unpacked on line 5, as result 2 of 3 from svd."),
+        ("U, S, Vt =", "U, Vt, S =", 5, "What does the right-hand side give, and in which order?"),
+        ("Vt[:k].T", "S.T[:, :k]", None, "S was unpacked on line 5, as result 2 of 3 from svd."),
         ("import numpy as np", "import math", 1, "np is never imported."),
         ("return Z, W, explained, mean", "Z, W, explained, mean", 9, "may lack a return"),
         ("len(X)", "n_samples", 8, "a global variable left over from another cell"),
         ("    mean =", "    raise NotImplementedError\n    mean =", 3, "left over from the stub"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_crash_is_explained(old, new, line, words):
     result = graded(PCA.replace(old, new), locate=line is not None)

@@ -85,7 +85,7 @@ def test_wrong_name_gets_one_line(shown):
 
 
 def test_only_the_last_hint_shows_the_edit(shown):
-    assert ["X - mean" in it for it in shown["hints"].split("=====")] == [False, False, True]
+    assert ["Xc = X - " in it for it in shown["hints"].split("=====")] == [False, False, True]
 
 
 def test_script_gets_the_same_result_as_the_terminal(tmp_path):

@@ -223,12 +223,13 @@ def test_watch_follows_saves_and_keys(workspace):
                 assert sees(words)
             for key, words in [
                 ("h", "hint 1/3"),
-                ("l", "kata check pca_eig"),
+                ("l", "PCA from the covariance matrix"),
                 ("n", "exercises/pca_svd.py"),
             ]:
                 press(key)
                 assert sees(words)
             shutil.move("exercises", "away")
+            assert sees("exercises")
             assert sees("watching")
             shutil.copytree("away", "exercises")
             assert sees("Fill in")

@@ -56,7 +56,8 @@ def _drawing(scope: list[ast.stmt], aliases: set[str]) -> list[ast.stmt]:
             drawn.update(*map(_names, targets))
     gone = {node for statement in found for node in ast.walk(statement)}
     left = [node for statement in scope for node in ast.walk(statement) if node not in gone]
-    if any(isinstance(node, ast.Name) and node.id in drawn - aliases for node in left):
+    made = drawn - aliases - {"_"}
+    if any(isinstance(node, ast.Name) and node.id in made for node in left):
         return []
     inner = {node for statement in found for node in getattr(statement, "body", ())}
     return [statement for statement in found if statement not in inner]

@@ -1,5 +1,6 @@
 """Notices when the learner's code calls a function that the assignment forbids."""
 
+import ast
 import builtins
 import importlib
 import sys
@@ -112,11 +113,12 @@ class Watch:
 
     def _is_drawing_random_numbers(self, frame: FrameType) -> bool:
         """NumPy's generators are compiled, so what they call seems to be called by the learner."""
-        line, _, start, _ = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
-        text = self.files[frame.f_code.co_filename].splitlines()[(line or 1) - 1][start:]
-        owner, _, method = text.decode(errors="replace").partition("(")[0].rpartition(".")
-        is_random = "numpy.random" in sys.modules and hasattr(np.random.Generator, method or "-")
-        return is_random and owner not in ("np", "numpy")
+        _, line, _, end = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
+        for node in ast.walk(ast.parse(self.files[frame.f_code.co_filename])):
+            if isinstance(node, ast.Call) and (node.end_lineno, node.end_col_offset) == (line, end):
+                owner, _, method = ast.unparse(node.func).rpartition(".")
+                return owner not in ("", "np", "numpy") and hasattr(np.random.Generator, method)
+        return False
 
 
 def _means(frame: FrameType, word: str, function: Any) -> bool:

@@ -31,10 +31,6 @@ NO_DEBUGGER = "A breakpoint waits for a debugger, and the grader has none."
 real_import, real_import_module = builtins.__import__, importlib.import_module
 
 
-GRADERS = ModuleType("graders", "A notebook that is handed in still has its calls to the grader.")
-vars(GRADERS).update(dict.fromkeys(("check", "lesson", "hint", "demo"), lambda *_, **__: None))
-
-
 class PlainError(BaseException):
     """Its message says everything. A retry loop's `except Exception` must not swallow it."""
 
@@ -126,8 +122,8 @@ class Importer:
     def guarded_import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
-        if name == "graders":
-            return GRADERS
+        if name in STAND_INS:
+            return STAND_INS[name]
         real_name = name if level else self.qualify(name)
         module = real_import(real_name, globals, locals, fromlist, level)
         if real_name != name and not fromlist:
@@ -174,8 +170,6 @@ class Importer:
             kind, message = "", f"It ended the program with sys.exit({message})."
         elif isinstance(error, FileNotFoundError):
             message += " (only code is copied for grading, not data)"
-        elif kind == "BdbQuit":
-            kind, message = "", NO_DEBUGGER
         elif isinstance(error, PlainError | ForbiddenImportError):
             kind = ""
         return {
@@ -229,6 +223,14 @@ def refusal(message: str) -> Callable[..., NoReturn]:
         raise PlainError(message)
 
     return refuse
+
+
+STAND_INS = {name: ModuleType(name) for name in ("graders", "pdb")}
+vars(STAND_INS["pdb"]).update(set_trace=refusal(NO_DEBUGGER))
+# A notebook that is handed in still has its calls to the grader.
+vars(STAND_INS["graders"]).update(
+    dict.fromkeys(("check", "lesson", "hint", "demo"), lambda *_, **__: None)
+)
 
 
 def seed_global_generators() -> None:
