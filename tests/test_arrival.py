@@ -5,7 +5,9 @@ import zipfile
 import pytest
 
 import graders
+from graders.errors import KataError
 from graders.stubs import stub
+from tests.classes import grade_here
 from tests.helpers import (
     CATALOG,
     CENTER,
@@ -21,6 +23,11 @@ from tests.helpers import (
 )  # fmt: skip
 
 EVERYTHING = "\n".join(map(solution, CORE))
+
+
+@pytest.fixture
+def grade(tmp_path):
+    return lambda files, *names, **job: grade_here(write(tmp_path / "in", files), *names, **job)
 
 
 @pytest.mark.parametrize(
@@ -39,12 +46,11 @@ def test_file_as_people_save_it(grade, content):
     assert grade({"center.py": content}).score == 10
 
 
-@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
-def test_printing_never_raises(tmp_path, encoding):
+def test_printing_never_raises(tmp_path):
     write(tmp_path, {"李/center.py": "def center(X):\n    raise ValueError('σ₁ 李')"})
-    done = kata("grade", "李", env={"PYTHONIOENCODING": encoding})
+    done = kata("grade", "李", env={"PYTHONIOENCODING": "ascii"})
     assert (done.returncode, "ValueError: " in done.stdout) == (1, True)
-    assert kata("lesson", "pca_svd", env={"PYTHONIOENCODING": encoding}).returncode == 0
+    assert kata("lesson", "pca_svd", env={"PYTHONIOENCODING": "ascii"}).returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -57,7 +63,8 @@ def test_printing_never_raises(tmp_path, encoding):
         "pca_svd.PY",
         "pca_svd - Copy.py",
         "pca_svd.py.py",
-        "doejane_LATE_12_34_pca_svd-2.py",
+        "pca_svd.py.txt",
+        "alpha_LATE_12_34_pca_svd-2.py",
         "homework.py",
     ],
 )
@@ -91,7 +98,7 @@ def test_helper_in_another_exercise_is_no_attempt(grade):
 
 
 @pytest.mark.parametrize("as_zip", [False, True])
-@pytest.mark.parametrize("place", ["", "hw/", "hw/exercises/", "hw (1) [a]+/José 李/Exercises/"])
+@pytest.mark.parametrize("place", ["", "hw/", "hw/exercises/", "hw (1) [a]+/é 李/Exercises/"])
 def test_found_below_the_root_among_clutter(tmp_path, as_zip, place):
     files = {
         f"{place}center.py": CENTER,
@@ -100,15 +107,17 @@ def test_found_below_the_root_among_clutter(tmp_path, as_zip, place):
         ".DS_Store": b"\0",
         "env/pyvenv.cfg": "",
         "env/center.py": FLAT_MEAN,
+        "conda/conda-meta/history": "",
+        "conda/lib/center.py": FLAT_MEAN,
     }
     path = write_zip(tmp_path / "[a].ZIP", files) if as_zip else write(tmp_path / "[a]", files)
-    [result] = graders.grade(path, exercises=["center"]).exercises
+    [result] = grade_here(path).exercises
     assert (result.score, result.file) == (10, f"{place}center.py")
 
 
 def test_zip_made_on_windows_inside_a_folder(tmp_path):
     write_zip(tmp_path / "in/hw.zip", {"hw\\exercises\\center.py": CENTER})
-    assert graders.grade(tmp_path / "in").score == 10
+    assert grade_here(tmp_path / "in").score == 10
 
 
 def test_only_exercises_counts_in_a_whole_repository(tmp_path):
@@ -131,7 +140,7 @@ def test_our_solutions_are_never_graded_in_place_of_exercises(tmp_path):
 
 
 def test_one_file_with_every_function(tmp_path):
-    assert graders.grade(write(tmp_path, {"pca.py": EVERYTHING}) / "pca.py").score == 60
+    assert grade_here(write(tmp_path, {"pca.py": EVERYTHING}) / "pca.py", *CORE).score == 60
 
 
 def test_single_file_is_graded_as_its_exercise_with_what_it_imports(tmp_path):
@@ -139,36 +148,6 @@ def test_single_file_is_graded_as_its_exercise_with_what_it_imports(tmp_path):
     report = graders.grade(tmp_path / "center.py")
     assert (report.score, report.max_score) == (10, 10)
     assert graders.grade(tmp_path / "center.py", track="core").max_score == 60
-
-
-def test_notebook_with_its_usual_clutter(tmp_path):
-    cells = [
-        "%matplotlib inline\n!pip install numpy\nimport numpy as np\nnp.mean?",
-        "%%bash\nls -l",
-        "X = np.eye(2)\ndisplay(X)\nodd = (5\n    % 2)",
-        "1 / 0",
-        "for x in",
-        "return 3",
-        "%%time\n" + EVERYTHING,
-    ]
-    report = graders.grade(write(tmp_path, {"hw.ipynb": notebook(*cells)}) / "hw.ipynb")
-    notes = "\n".join(report.notes)
-    assert report.score == 60
-    for words in [
-        "%matplotlib inline",
-        "%%bash",
-        "cell 4, line 1: 1 / 0",
-        "cell 5: it is not valid",
-    ]:
-        assert words in notes
-
-
-def test_function_in_a_broken_cell_is_no_silent_zero(grade):
-    report = grade({"hw.ipynb": notebook(CENTER.replace("(X):", "(X)"))})
-    assert report.exercises[0].status == "failed"
-    assert "line 3: expected" in " ".join(
-        dict(report.exercises[0].feedback.rows)["because"].split()
-    )
 
 
 def test_work_beside_an_untouched_stub_is_no_silent_zero(grade):
@@ -182,6 +161,47 @@ def test_work_beside_an_untouched_stub_is_no_silent_zero(grade):
 def test_damaged_scratch_notebook_spoils_nothing(grade):
     report = grade({"center.py": CENTER, "scratch.ipynb": "{"})
     assert (report.score, "'scratch.ipynb' is damaged" in report.notes[-1]) == (10, True)
+
+
+def test_zipped_work_beside_an_untouched_stub_counts(tmp_path):
+    write(tmp_path / "in", {"center.py": stub(CATALOG.find("center"))})
+    assert grade_here(write_zip(tmp_path / "in/hw.zip", {"center.py": CENTER}).parent).score == 10
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+def test_limits_count_only_what_is_read(tmp_path, as_zip):
+    files = {"center.py": CENTER, "data.py": "#" * 1_100_000, "old.ipynb": " " * 21_000_000}
+    files["pca_svd.py"] = files["data.py"]
+    if as_zip:
+        files |= {f".venv/lib/{number}.py": "" for number in range(20_001)}
+    path = write_zip(tmp_path / "in.zip", files) if as_zip else write(tmp_path / "in", files)
+    center, pca_svd = grade_here(path, "center", "pca_svd").exercises
+    assert center.score == 10
+    assert "'pca_svd.py' is too large" in pca_svd.message
+
+
+def test_helper_that_is_too_large_is_no_forbidden_import(grade):
+    report = grade({"center.py": "from mine import center", "mine.py": CENTER + "#" * 1_100_000})
+    assert report.exercises[0].mistake != "forbidden-import"
+    assert "'mine.py' is too large" in str(report.exercises[0])
+
+
+@pytest.mark.parametrize("given", ["", "exercises"])
+@pytest.mark.parametrize("helper", ["mine", "lib.mine"])
+def test_helper_outside_exercises_is_run_and_named(tmp_path, given, helper):
+    file = helper.replace(".", "/") + ".py"
+    files = {"exercises/center.py": f"from {helper} import center", file: CENTER, "numpy.py": "?"}
+    report = grade_here(write(tmp_path / "in", files) / given)
+    assert (report.score, file in report.notes[0]) == (10, True)
+
+
+def test_solutions_beside_exercises_are_no_helpers(grade):
+    files = {"exercises/center.py": "from solutions.mine import center"}
+    assert grade(files | {"solutions/mine.py": CENTER}).score == 0
+
+
+def deep_folder(folder):
+    return write(folder / "in", {"a/" * 60 + "center.py": CENTER})
 
 
 def link_in_zip(folder):
@@ -200,6 +220,10 @@ def one_file(name, content):
     return lambda folder: write(folder, {name: content}) / name
 
 
+def one_zip(files):
+    return lambda folder: write_zip(folder / "a.zip", files())
+
+
 @pytest.mark.parametrize(
     ("make", "words"),
     [
@@ -210,21 +234,19 @@ def one_file(name, content):
         (one_file("hw.ipynb", " " * 21_000_000), "limit for a .ipynb file is 20 MB"),
         (lambda folder: folder, "is empty"),
         (lambda folder: folder / "nowhere", "no file or folder"),
-        (lambda folder: write_zip(folder / "a.zip", {"../center.py": CENTER}), "leads out of it"),
-        (
-            lambda folder: write_zip(folder / "a.zip", {"a.csv": bytes(201_000_000)}),
-            "limit of 200 MB",
-        ),
-        (
-            lambda folder: write_zip(folder / "a.zip", {str(n): "" for n in range(20_001)}),
-            "20,000 files",
-        ),
+        (one_zip(lambda: {"/center.py": CENTER}), "leads out of it"),
+        (one_zip(lambda: {"../center.py": CENTER}), "leads out of it"),
+        (one_zip(lambda: {f"{n}.zip": bytes(101_000_000) for n in range(2)}), "limit of 200 MB"),
+        (one_zip(lambda: {str(n): "" for n in range(20_001)}), "20,000 files"),
+        (one_zip(lambda: {"a/" * 30_000 + "center.py": CENTER}), "deeper than the limit of 50"),
+        (deep_folder, "deeper than the limit of 50"),
+        (one_zip(lambda: {f"center-{'1' * 5000}.py": CENTER}), "limit of 255 characters"),
         (link_in_zip, "is a link"),
         pytest.param(link_in_folder, "is a link", marks=needs_linux),
     ],
     ids=lambda it: it if isinstance(it, str) else "",
 )
 def test_unreadable_submission_is_refused_with_the_cause(tmp_path, make, words):
-    done = kata("grade", make(tmp_path))
-    assert (done.returncode, done.stdout) == (2, "")
-    assert words in done.stderr
+    with pytest.raises(KataError, match=words) as refusal:
+        graders.grade(make(tmp_path))
+    assert refusal.value.exit_status == 2

@@ -54,7 +54,7 @@ class Student:
             ]
         except OSError as error:
             raise KataError(f"'{self.items[0].name}' cannot be read: {error.strerror}.") from None
-        tree.refuse_unless_contained(entries, self.items[0].name)
+        entries = tree.within_limits(tree.without_clutter(entries), self.items[0].name)
         return from_entries(entries, self.items[0].name, known)
 
 

@@ -1,7 +1,9 @@
 """From a folder, zip, file or notebook to the code that is graded."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -10,12 +12,13 @@ from graders.catalog import Catalog, Exercise
 from graders.errors import KataError
 from graders.submission import tree
 from graders.submission.matching import Match, attempt, latest, match
-from graders.submission.notebook import DamagedNotebookError, read_notebook
+from graders.submission.modules import module_names, stand_in, with_imports
+from graders.submission.reading import CODE, OUR_FOLDERS, Reading, neighbours
 from graders.submission.source import Source
-from graders.submission.tree import MB, Entry
+from graders.submission.tree import Entry
 
-CODE = (".py", ".ipynb")
-MAX_CODE = 20 * MB
+__all__ = ["CODE", "Submission", "from_entries", "is_code", "read_submission"]
+
 ZIP_DEPTH = 2
 MOODLE_FOLDER = "_assignsubmission_file"
 
@@ -30,28 +33,43 @@ class Submission:
     notes: Sequence[str] = ()
     base: PurePosixPath = field(default_factory=PurePosixPath)
     """The folder, within what was handed in, that the paths of the sources start from."""
+    unread: Mapping[PurePosixPath, str] = field(default_factory=dict)
+    """Files of code that could not be read, and why."""
+    attachments: Mapping[PurePosixPath, int] = field(default_factory=dict)
+    """Canvas's number for each file, which is higher for a later upload."""
+    doubts: Sequence[str] = ()
+    """The notes that speak of other work which may have been meant."""
 
     @cached_property
     def matches(self) -> dict[str, Match]:
-        return {it.name: match(it, self.sources, self.catalog) for it in self.catalog.exercises}
+        return {exercise.name: self._match(exercise) for exercise in self.catalog.exercises}
+
+    def _match(self, exercise: Exercise) -> Match:
+        found = match(exercise, self.sources, self.catalog, self.attachments)
+        lost = [why for path, why in self.unread.items() if attempt(path)[0] == exercise.name]
+        if lost and found.source and not found.source.is_untouched(exercise.functions):
+            return replace(found, note=f"{lost[0]} {found.note or ''}".strip(), doubtful=True)
+        return Match(None, lost[0], ambiguous=True) if lost else found
 
     @cached_property
     def files(self) -> dict[str, Source]:
-        return {str(source.path): source for source in [*self.sources, *self.helpers]}
+        stand_ins = [stand_in(path, reason) for path, reason in self.unread.items()]
+        return {str(source.path): source for source in [*self.sources, *self.helpers, *stand_ins]}
 
     @cached_property
     def modules(self) -> dict[str, Source]:
         """What each name imports: an exercise's file, a path, or a file of about that name."""
-        plain = [source for source in self.files.values() if not source.cells]
-        in_order = sorted(plain, key=lambda source: attempt(source.path))
-        by_attempt = {attempt(source.path)[0]: source for source in in_order}
-        by_stem = {source.path.stem: source for source in reversed(plain)}
-        by_path = {
-            ".".join(source.path.with_suffix("").parts).removesuffix(".__init__"): source
-            for source in plain
-        }
         graded = {name: found.source for name, found in self.matches.items() if found.source}
-        return by_attempt | by_stem | by_path | graded
+        return module_names(self.files.values(), self.attachments) | graded
+
+    @cached_property
+    def started(self) -> set[str]:
+        """The exercises of which there is any work."""
+        return {
+            it.name
+            for it, found in zip(self.catalog.exercises, self.matches.values(), strict=True)
+            if found.ambiguous or (found.source and not found.source.is_untouched(it.functions))
+        }
 
     def notes_on(self, exercises: Iterable[Exercise]) -> Iterator[str]:
         """How the exercises' files were found and read."""
@@ -67,21 +85,32 @@ class Submission:
     def digest(self, exercise: Exercise) -> str:
         """A hash of the exercise's file and of all that it may import."""
         source = self.matches[exercise.name].source
-        return _hash(_with_imports(source, self.modules) if source else [])
+        return _hash(with_imports(source, self.modules) if source else [])
+
+
+def is_code(file: Path) -> bool:
+    return tree.suffix_of(file.name) in CODE
 
 
 def read_submission(path: Path, catalog: Catalog) -> Submission:
     try:
         if path.is_dir():
-            return from_entries(tree.folder_entries(path), path.name or str(path), catalog)
+            found = from_entries(tree.folder_entries(path), path.name or str(path), catalog)
+            is_exercises = path.resolve().name.lower() == "exercises"
+            prefix = "../" * (len(found.base.parts) + 1)
+            return _with_neighbours(found, path.resolve(), prefix) if is_exercises else found
         if not path.is_file():
             raise KataError(f"There is no file or folder at '{path}'.")
         alone = from_entries([tree.file_entry(path)], path.name, catalog)
-        if path.suffix.lower() not in CODE:
-            return alone
-        return replace(alone, helpers=_neighbours(path, alone.sources[0]))
+        return _with_neighbours(alone, path) if is_code(path) else alone
     except OSError as error:
         raise KataError(f"'{error.filename}' cannot be read: {error.strerror}.") from None
+
+
+def _with_neighbours(found: Submission, path: Path, prefix: str = "") -> Submission:
+    reading = Reading(list(found.sources), list(found.helpers), dict(found.unread))
+    reading.add_helpers(list(neighbours(path, found.sources, prefix)))
+    return replace(found, helpers=reading.helpers, unread=reading.unread)
 
 
 def from_entries(
@@ -90,119 +119,103 @@ def from_entries(
     folders = {part for entry in entries for part in entry.path.parent.parts}
     if sum(MOODLE_FOLDER in folder for folder in folders) > 1:
         raise KataError(f"'{name}' is a whole class's download. Grade it with kata batch.")
-    base, graded = _graded_part(entries)
+    base, graded, outside = _graded_part(entries)
     for entry in graded:
         if entry.is_stray_link and entry.suffix in (*CODE, ".zip", ""):
             entry.refuse_link()
-    archives = [entry for entry in graded if entry.suffix == ".zip"] if depth else []
-    if code := [entry for entry in graded if entry.suffix in CODE]:
-        sources, damage = _read_all(code, base)
-        notes = [*_passed_over(entries, base, catalog), *damage]
-        notes += [f"Did not open {_listed(archives)}."] * bool(archives)
-        loose = Submission(catalog, sources, notes=notes, base=base)
-        if not archives or any(found.source or found.ambiguous for found in loose.matches.values()):
-            return loose
-    if archives:
-        return _from_archive(archives, catalog, depth - 1)
+    loose = _from_loose_files(base, graded, outside, catalog)
+    if archives := [entry for entry in graded if entry.suffix == ".zip" and depth]:
+        return _loose_or_zipped(loose, archives, depth - 1)
+    if loose.sources:
+        return loose
+    if loose.unread:
+        raise KataError(next(iter(loose.unread.values())))
     if not graded:
         raise KataError(f"'{name}' is empty: it holds no .py file or notebook.")
     raise KataError(f"Found no .py file or notebook to grade, only {_listed(graded)}.")
 
 
+def _from_loose_files(
+    base: PurePosixPath, graded: Sequence[Entry], outside: Sequence[Entry], catalog: Catalog
+) -> Submission:
+    def code_of(entries: Sequence[Entry]) -> list[Entry]:
+        return [_seen_from(base, entry) for entry in entries if entry.suffix in CODE]
+
+    reading = Reading()
+    reading.add_sources(code_of(graded))
+    reading.add_helpers(code_of(outside))
+    names, used = {it.file_name for it in catalog.exercises}, {it.path for it in reading.helpers}
+    beside = [
+        entry
+        for entry in outside
+        if entry.path.parent == base.parent and _seen_from(base, entry).path not in used
+        if entry.path.name.lower() in names or entry.suffix == ".ipynb"
+    ]
+    notes = [f"Only '{base}' is graded, not {_listed(beside)}."] * bool(beside)
+    notes += reading.unread.values()
+    return Submission(
+        catalog, reading.sources, reading.helpers, notes, base, reading.unread, reading.attachments
+    )
+
+
+def _seen_from(base: PurePosixPath, entry: Entry) -> Entry:
+    return replace(entry, path=PurePosixPath(posixpath.relpath(f"/{entry.path}", f"/{base}")))
+
+
+def _loose_or_zipped(loose: Submission, archives: list[Entry], depth: int) -> Submission:
+    """Loose work counts, unless a later upload holds all of it again."""
+    if not any(found.source or found.ambiguous for found in loose.matches.values()):
+        return _from_archive(archives, loose.catalog, depth)
+    unopened = f"Did not open {_listed(archives)}."
+    with suppress(KataError):
+        if (zipped := _from_archive(archives, loose.catalog, depth)).started:
+            turns = [max(it.attachments.values(), default=0) for it in (loose, zipped)]
+            if not loose.started or (turns[0] < turns[1] and loose.started <= zipped.started):
+                note = f"Opened {_listed(archives)} in place of the files beside it."
+                return replace(zipped, notes=[note, *zipped.notes])
+            unopened = f"Graded the loose files, and not the work in {_listed(archives)}."
+            loose = replace(loose, doubts=[unopened])
+    return replace(loose, notes=[*loose.notes, unopened])
+
+
 def _from_archive(archives: list[Entry], catalog: Catalog, depth: int) -> Submission:
-    archive, *rivals = latest(archives, lambda entry: entry.path)
+    last = max(entry.attachment for entry in archives)
+    archive, *rivals = latest([it for it in archives if it.attachment == last], lambda it: it.path)
     if rivals:
         raise KataError(f"There are several zips: {_listed(archives)}. Hand in one.")
-    inner = from_entries(tree.zip_entries(archive), archive.path.name, catalog, depth)
+    entries = [replace(entry, attachment=last) for entry in tree.zip_entries(archive)]
+    inner = from_entries(entries, archive.path.name, catalog, depth)
     notes = [f"Opened '{archive.path}', the latest of {_listed(archives)}."] * (len(archives) > 1)
-    return replace(inner, notes=[*notes, *inner.notes])
+    name = attempt(archive.path)[0]
+    is_sure = all(attempt(entry.path)[0].endswith(name) for entry in archives)
+    return replace(inner, notes=[*notes, *inner.notes], doubts=inner.doubts if is_sure else notes)
 
 
-def _graded_part(entries: Sequence[Entry]) -> tuple[PurePosixPath, list[Entry]]:
-    """`exercises/` if there is one; otherwise everything but a copy of our own code."""
+def _graded_part(entries: Sequence[Entry]) -> tuple[PurePosixPath, list[Entry], list[Entry]]:
+    """`exercises/` and what lies outside it; otherwise everything but a copy of our own code."""
     ours = {
-        folder.with_name(name)
+        entry.path.parent.with_name(name)
         for entry in entries
-        if entry.path.match("graders/version.py")  # every release has had one
-        for folder in [entry.path.parent]
-        for name in ("graders", "solutions", "tests")
+        if entry.path.parts[-2:] == ("graders", "version.py")  # every release has had one
+        for name in OUR_FOLDERS
     }
-    theirs = [entry for entry in entries if ours.isdisjoint(entry.path.parents)]
+    theirs = [entry for entry in entries if not ours or ours.isdisjoint(entry.path.parents)]
     code = [entry.path for entry in theirs if entry.suffix in CODE]
-    homes = {
-        parent for path in code for parent in path.parents if parent.name.lower() == "exercises"
-    }
+    folders = {path.parent for path in code}
+    homes = {it for at in folders for it in (at, *at.parents) if it.name.lower() == "exercises"}
     if not homes:
-        return _common_folder(code), theirs
+        return PurePosixPath(posixpath.commonpath(folders or [""])), theirs, []
     home, *others = sorted(homes, key=lambda folder: (len(folder.parts), folder))
     if others and len(others[0].parts) == len(home.parts):
         raise KataError(f"Both '{home}' and '{others[0]}' could be the work. Hand in one.")
-    return home, [entry for entry in theirs if home in entry.path.parents]
-
-
-def _common_folder(paths: Sequence[PurePosixPath]) -> PurePosixPath:
-    folders = paths[0].parents if paths else ()
-    shared = (folder for folder in folders if all(folder in path.parents for path in paths))
-    return next(shared, PurePosixPath())
-
-
-def _passed_over(entries: Sequence[Entry], base: PurePosixPath, catalog: Catalog) -> list[str]:
-    names = {exercise.file_name for exercise in catalog.exercises}
-    beside = [
-        entry
-        for entry in entries
-        if base.name and entry.path.parent == base.parent
-        if entry.path.name.lower() in names or entry.suffix == ".ipynb"
-    ]
-    return [f"Only '{base}' is graded, not {_listed(beside)}."] if beside else []
-
-
-def _read_all(entries: Sequence[Entry], base: PurePosixPath) -> tuple[list[Source], list[str]]:
-    """The sources, and a note on each damaged notebook, which need not spoil the rest."""
-    sources, damage, size = [], [], 0
-    for entry in entries:
-        try:
-            sources.append(_read(entry, entry.path.relative_to(base)))
-        except DamagedNotebookError as error:
-            damage.append(str(error))
-        else:
-            size += len(sources[-1].code)
-        if size > MAX_CODE:
-            raise KataError(f"There is more than the limit of {MAX_CODE // MB} MB of code.")
-    if not sources:
-        raise KataError(damage[0])
-    return sources, damage
-
-
-def _read(entry: Entry, path: PurePosixPath) -> Source:
-    content = entry.read()
-    return read_notebook(path, content) if entry.suffix == ".ipynb" else Source(path, content)
-
-
-def _neighbours(file: Path, source: Source) -> list[Source]:
-    """The files beside a single one that it imports. The rest may be other people's."""
-    found = [source]
-    unread = [other for other in sorted(file.parent.glob("*.py")) if other.name != file.name]
-    for importer in found:
-        for other in [other for other in unread if importer.may_import(other.stem)]:
-            unread.remove(other)
-            if other.is_file() and not other.is_symlink():
-                found.append(_read(entry := tree.file_entry(other), entry.path))
-    return found[1:]
+    no_helpers = {home, *(home.with_name(name) for name in OUR_FOLDERS)}
+    inside = [entry for entry in theirs if home in entry.path.parents]
+    return home, inside, [entry for entry in theirs if no_helpers.isdisjoint(entry.path.parents)]
 
 
 def _hash(sources: Iterable[Source]) -> str:
     content = repr([(str(source.path), source.code) for source in sources])
     return hashlib.sha256(content.encode()).hexdigest()
-
-
-def _with_imports(source: Source, modules: dict[str, Source]) -> list[Source]:
-    found = [source]
-    for importer in found:
-        for name, module in modules.items():
-            if importer.may_import(name) and module not in found:
-                found.append(module)
-    return found
 
 
 def _listed(entries: Sequence[Entry]) -> str:

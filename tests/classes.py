@@ -1,0 +1,35 @@
+"""Submissions and classes for the tests, and ways to read what comes of them."""
+
+import csv
+from pathlib import Path
+
+from graders.engine.job import Job
+from graders.engine.submissions import fill_report
+from graders.reports.record import Report
+from graders.runners.in_process import InProcessRunner
+from graders.submission.finding import read_submission
+from tests.helpers import CATALOG, kata
+
+
+def grade_here(path, *names, **settings):
+    """Real files, run in this process, which is many times quicker than a worker."""
+    job = Job(CATALOG.select(names=names or ["center"]), **{"locate": False, **settings})
+    return fill_report(
+        Report(0, "none", []), read_submission(path, CATALOG), InProcessRunner(), job
+    )
+
+
+def batch(source, *words, out="out", status=0):
+    done = kata("batch", source, "--out", out, "--jobs", 1, *words)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def rows(file="out/grades.csv"):
+    with Path(file).open(encoding="utf-8-sig", newline="") as sheet:
+        return list(csv.DictReader(sheet))
+
+
+def column(title, file="out/grades.csv"):
+    """By the first cell of each row."""
+    return {next(iter(row.values())): row[title] for row in rows(file)}
