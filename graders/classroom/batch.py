@@ -1,126 +1,119 @@
 """Grades a class on every core, and picks up where it left off."""
 
-import multiprocessing
-import os
-import signal
-import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import partial
 from pathlib import Path
 
-from graders import catalog
 from graders.api import failed_report, grade_submission, unreadable_report
-from graders.classroom.results import Manifest, Results
+from graders.catalog import Catalog
+from graders.classroom import pool
+from graders.classroom.findings import answers_in, doubts_about
+from graders.classroom.results import Results
 from graders.classroom.roster import Student, read_roster
+from graders.classroom.stored import Manifest, Work
 from graders.engine.job import Job
+from graders.engine.results import listings_of
 from graders.errors import KataError
 from graders.reports.record import Report
 from graders.runners.isolation import Isolation
-from graders.version import VERSION
+from graders.runners.subprocess_runner import SubprocessRunner
+from graders.submission.finding import Submission
+
+# The deadline for one student is a backstop, far above what the limits on their code allow.
+SPARE_SECONDS = 60
+LIMITS_PER_EXERCISE = 6
+Progress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)
 class Batch:
+    """It is sent to each process, which opens the download for itself."""
+
     source: Path
-    results: Results
+    zip_encoding: str | None
+    catalog: Catalog
     job: Job
     isolation: Isolation
+    results: Results
 
-    @property
-    def roster(self) -> dict[str, Student]:
-        return _roster(self.source, self.results.folder)
+    def outdated(self, manifest: Manifest, names: Sequence[str]) -> dict[str, str]:
+        """The students who need grading, each with a word on their file if that is damaged."""
+        found = {}
+        for name in names:
+            try:
+                if not self._still_holds(manifest, name):
+                    found[name] = ""
+            except KataError as error:
+                found[name] = str(error).removesuffix(" Run kata batch again.")
+        return found
 
-    @property
-    def manifest(self) -> Manifest:
-        names = [exercise.name for exercise in self.job.exercises]
-        return Manifest(self.job.seed, names, list(self.roster))
+    def run(self, manifest: Manifest, names: Sequence[str], jobs: int, show: Progress) -> None:
+        """Wherever the machine may have had a say, the student is graded again, alone."""
+        doubtful = self._grade_each(manifest, names, jobs, partial(show, "grading"))
+        self._grade_each(manifest, doubtful, 1, partial(show, "trying again, one at a time"))
 
-    def run(self, names: Sequence[str], jobs: int) -> Iterator[bool]:
-        """Write each named report, and yield for each whether it needed grading."""
-        self.results.write_manifest(self.manifest)
-        waiting = list(reversed(names))
-        running: dict[Future[bool], tuple[ProcessPoolExecutor, str]] = {}
-        # A pool for each core: if one process dies, it takes only its own student along.
-        idle = [_pool() for _ in range(min(jobs, len(names)))]
+    def _still_holds(self, manifest: Manifest, name: str) -> bool:
+        report, work = self.results.report(name), self.results.work(name)
+        if report is None or _is_doubtful(report) or not manifest.is_current(name, report, work):
+            return False
+        lacks_lines = self.job.locate and not work.is_located and report.exit_status == 1
+        then = report.options, report.grader_version, report.isolation
+        now = manifest.options, manifest.grader_version, self.isolation.level
+        return then == now and not lacks_lines
+
+    def _grade_each(
+        self, manifest: Manifest, names: Sequence[str], jobs: int, show: Callable[[int, int], None]
+    ) -> list[str]:
+        """Write each report, and return the names of the doubtful ones."""
+        limits = LIMITS_PER_EXERCISE * len(self.job.exercises) * self.job.options.timeout
+        doubtful = []
+        with closing(pool.run_each(self._grader, names, jobs, SPARE_SECONDS + limits)) as finished:
+            for done, (name, result) in enumerate(finished, start=1):
+                if isinstance(result, pool.LostTaskError):
+                    result = failed_report(self.job, self.isolation, result), Work()
+                (report, work), member = result, manifest.members[name]
+                report = replace(report, student=member.name, student_id=member.id, lms=member.lms)
+                work = replace(
+                    work,
+                    settings=manifest.settings,
+                    fingerprint=manifest.fingerprints[name],
+                    is_located=self.job.locate,
+                )
+                self.results.write_graded(name, report, work)
+                doubtful += [name] * _is_doubtful(report)
+                show(done, len(names))
+        return doubtful
+
+    @contextmanager
+    def _grader(self) -> Iterator[Callable[[str], tuple[Report, Work]]]:
+        roster = read_roster(self.source, self.catalog, self.results.folder, self.zip_encoding)
+        with SubprocessRunner(self.isolation, self.job.options.memory) as runner:
+            yield lambda name: self._grade(roster.students[name], runner)
+
+    def _grade(self, student: Student, runner: SubprocessRunner) -> tuple[Report, Work]:
+        submission, work = None, Work()
         try:
-            while waiting or running:
-                while waiting and idle:
-                    pool, name = idle.pop(), waiting.pop()
-                    running[pool.submit(self.grade, name)] = pool, name
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    pool, name = running.pop(future)
-                    died = isinstance(future.exception(), BrokenProcessPool)
-                    if died:
-                        self._write(
-                            name,
-                            failed_report(
-                                self.job, self.isolation, RuntimeError("its process was killed")
-                            ),
-                        )
-                    idle.append(_pool() if died else pool)
-                    yield died or future.result()
-        finally:
-            for child in multiprocessing.active_children() if running else ():
-                child.kill()
-            for pool in idle:
-                pool.shutdown()
-
-    def grade(self, name: str) -> bool:
-        try:
-            submission = self.roster[name].read(catalog.load())
-        except KataError as error:
-            self._write(name, unreadable_report(self.job, self.isolation, error))
-            return True
+            submission = student.read(self.catalog)
+            report = grade_submission(submission, self.job, self.isolation, runner=runner)
+            work = _work(submission, report)
         except Exception as error:
-            self._write(name, failed_report(self.job, self.isolation, error))
-            return True
-        earlier = self._still_valid(name, submission.files_hash)
-        report = earlier or grade_submission(submission, self.job, self.isolation)
-        if earlier != self._signed(name, report):
-            self._write(name, report)
-        return earlier is None
-
-    def _still_valid(self, name: str, files_hash: str) -> Report | None:
-        with suppress(KataError):
-            if (report := self.results.report(name)) and report.exit_status != 3:
-                job = self.job
-                then = report.files_hash, report.seed, report.options, report.isolation
-                now = files_hash, job.seed, job.options, self.isolation.level
-                same = [it.name for it in report.exercises] == [it.name for it in job.exercises]
-                return report if then == now and same and report.grader_version == VERSION else None
-        return None
-
-    def _signed(self, name: str, report: Report) -> Report:
-        student = self.roster[name]
-        return replace(
-            report, student=student.name, student_id=student.id, lms=student.lms, late=student.late
-        )
-
-    def _write(self, name: str, report: Report) -> None:
-        self.results.write_report(name, self._signed(name, report))
+            if isinstance(error, KataError) and submission is None:
+                report = unreadable_report(self.job, self.isolation, error)
+            else:
+                report, submission = failed_report(self.job, self.isolation, error), None
+        runner.stop()
+        return replace(report, late=student.is_late(submission, self.job.exercises)), work
 
 
-@cache
-def _roster(source: Path, out: Path) -> dict[str, Student]:
-    """Each process reads it once for itself, so that no open archive has to be sent."""
-    return {student.report_name: student for student in read_roster(source, out)}
+def _work(submission: Submission, report: Report) -> Work:
+    return Work(
+        doubts=list(doubts_about(submission, report)),
+        listings=listings_of(report, submission),
+        answers=answers_in(submission, report),
+    )
 
 
-def _pool() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_parent)
-
-
-def _serve_parent() -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def follow() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=follow, daemon=True).start()
+def _is_doubtful(report: Report) -> bool:
+    return any(it.interrupted or it.status == "grader_error" for it in report.exercises)

@@ -1,40 +1,106 @@
 """Joins batches or shards into one results folder."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from graders.classroom.results import Manifest, Results
+from graders.classroom.results import Results
+from graders.classroom.stored import Manifest, SheetHistory, describe_options
 from graders.errors import KataError
-from graders.reports.record import Report
-
-MUST_AGREE: dict[str, Callable[[Report], object]] = {
-    "seeds": lambda report: report.seed,
-    "grader versions": lambda report: report.grader_version,
-    "exercises": lambda report: " ".join(exercise.name for exercise in report.exercises),
-    "limits": lambda report: report.options,
-}
 
 
-def join(folders: Sequence[Path]) -> tuple[Manifest, dict[str, Report]]:
-    """The class's manifest, and those of its reports that are there, by file name."""
-    manifests, found = [], []
-    for results in map(Results, folders):
-        if (manifest := results.manifest()) is None:
-            raise KataError(f"'{results.folder}' is not the --out folder of a kata batch.")
-        manifests.append(manifest)
-        found += [(name, report) for name in manifest.reports if (report := results.report(name))]
-    for what, value_of in MUST_AGREE.items():
-        if len(values := sorted({str(value_of(report)) for _, report in found})) > 1:
+@dataclass(frozen=True)
+class Joined:
+    manifest: Manifest
+    homes: dict[str, Results]
+    """Where each report is. A student whose shard is missing has none."""
+    history: SheetHistory
+
+    @property
+    def absent(self) -> list[str]:
+        return [it.name for name, it in self.manifest.members.items() if name not in self.homes]
+
+    def write_to(self, out: Results) -> None:
+        out.write_manifest(self.manifest)
+        for name, home in self.homes.items():
+            if not home.folder.samefile(out.folder) and (report := home.report(name)):
+                out.write_graded(name, report, home.work(name))
+        if self.history != SheetHistory():
+            out.write_sheet_history(self.history)
+
+
+def join(folders: Sequence[Path], out: Results) -> Joined:
+    batches = {Results(folder): _manifest_of(folder) for folder in folders}
+    manifests = list(batches.values())
+    homes = _homes(batches)
+    _must_agree(manifest.described for manifest in manifests)
+    members = {name: it for manifest in manifests for name, it in manifest.members.items()}
+    members |= {name: batches[home].members[name] for name, home in homes.items()}
+    names = sorted(members, key=lambda name: (members[name].name.casefold(), members[name].name))
+    manifest = replace(
+        manifests[0],
+        reports=names,
+        members={name: members[name] for name in names},
+        fingerprints={
+            name: fingerprint
+            for name, home in homes.items()
+            if (fingerprint := batches[home].fingerprints.get(name))
+        },
+        ignored=_each_once(manifest.ignored for manifest in manifests),
+        notices=_each_once(manifest.notices for manifest in manifests),
+    )
+    histories = [results.sheet_history() for results in [*batches, out]]
+    history = SheetHistory(
+        {name: late for history in histories for name, late in history.lateness.items()},
+        _each_once(history.columns for history in histories),
+        _each_once(history.comments for history in histories),
+    )
+    return Joined(manifest, {name: homes[name] for name in names if name in homes}, history)
+
+
+def _manifest_of(folder: Path) -> Manifest:
+    if (manifest := Results(folder).manifest()) is None:
+        raise KataError(f"'{folder}' is not the --out folder of a kata batch.")
+    return manifest
+
+
+def _homes(batches: Mapping[Results, Manifest]) -> dict[str, Results]:
+    """A stale report is used only if there is no other."""
+    stale: dict[str, Results] = {}
+    current: dict[str, tuple[Results, object]] = {}
+    described = []
+    for results, manifest in batches.items():
+        for name in manifest.reports:
+            if (report := results.report(name)) is None:
+                continue
+            if not manifest.is_current(name, report, results.work(name)):
+                stale[name] = results
+                continue
+            work = report.files_hash, report.student_id
+            if current.setdefault(name, (results, work))[1] != work:
+                raise KataError(
+                    f"Two batches hold different work from '{report.student}'. Keep one."
+                )
+            limits = describe_options(report.options)
+            described.append({"grader version": report.grader_version, "limits": limits})
+    _must_agree(described)
+    return stale | {name: results for name, (results, _) in current.items()}
+
+
+def _must_agree(descriptions: Iterable[Mapping[str, str]]) -> None:
+    found = defaultdict(set)
+    for description in descriptions:
+        for what, value in description.items():
+            found[what].add(value)
+    for what, values in found.items():
+        if len(values) > 1:
+            kinds, listed = f"{what.removesuffix('s')}s", "; ".join(sorted(values))
             raise KataError(
-                f"These reports come from different {what} ({'; '.join(values)}), so their grades "
+                f"These reports come from different {kinds} ({listed}), so their grades "
                 "cannot be compared. Grade them again with the same settings."
             )
-    reports: dict[str, Report] = {}
-    for name, report in found:
-        if reports.setdefault(name, report).files_hash != report.files_hash:
-            raise KataError(f"Two batches hold different work from '{report.student}'. Keep one.")
-    names = list(dict.fromkeys(name for manifest in manifests for name in manifest.reports))
-    return replace(manifests[0], reports=names), {
-        name: reports[name] for name in names if name in reports
-    }
+
+
+def _each_once(lists: Iterable[list[str]]) -> list[str]:
+    return list(dict.fromkeys(item for items in lists for item in items))

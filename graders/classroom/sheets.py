@@ -1,106 +1,105 @@
-"""Fills in a gradebook that was downloaded from Canvas, or a grading worksheet from Moodle."""
+"""A gradebook that was downloaded from Canvas, or a grading worksheet from Moodle."""
 
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
+from graders.classroom import tables
+from graders.classroom.tables import Cells, key
 from graders.errors import KataError
-from graders.reports.record import Report
-from graders.reports.spreadsheet import as_csv
 
-NEW_COLUMN = "PCA kata"
-ASSIGNMENT_ID = re.compile(r"\s*\(\d+\)$")
-NAME_COLUMNS = ("student", "sis user id", "sis login id", "full name", "email address", "id number")
-Row = list[str]
+ASSIGNMENT_ID = re.compile(r" ?\(\d+\)$")
+OWN_NAME = ("student", "lastname", "firstname", "full name")
+OTHER_NAMES = ("sis user id", "sis login id", "email address", "id number", "username")
+LEFT_ALONE = {"ex": "Excused in the sheet", "n/a": "Not assigned in the sheet"}
+MAX_TITLE_ROWS = 20
 
 
 @dataclass
 class Sheet:
     lms: str
     delimiter: str
-    header: Row
-    rows: list[Row]
+    header: Cells
+    rows: list[Cells]
     id_column: int
 
     def column(self, title: str) -> int | None:
         """By its title, with or without Canvas's number after it."""
         found = [
             index
-            for index, heading in enumerate(self.header)
-            if _key(title) in (_key(heading), ASSIGNMENT_ID.sub("", _key(heading)))
+            for index, heading in enumerate(map(key, self.header))
+            if key(title) in (heading, ASSIGNMENT_ID.sub("", heading))
         ]
         if len(found) > 1:
             raise KataError(f"Several columns are called '{title}'. Give --column the full title.")
         return found[0] if found else None
 
-    def id_of(self, row: Row) -> str | None:
-        pattern = r"(\d+)(?:[.,]0+)?" if self.lms == "canvas" else r"\D+(\d+)"
-        found = re.fullmatch(pattern, row[self.id_column].strip())
-        return str(int(found[1])) if found else None
+    def columns(self, titles: Sequence[str]) -> list[int]:
+        return [index for index, heading in enumerate(self.header) if key(heading) in titles]
 
-    @property
-    def assignments(self) -> list[int]:
-        return [i for i, heading in enumerate(self.header) if ASSIGNMENT_ID.search(_key(heading))]
+    def id_of(self, row: Cells) -> str | None:
+        pattern = r"0*(\d+)(?:[.,]0+)?" if self.lms == "canvas" else r"\D+0*(\d+)"
+        found = re.fullmatch(pattern, row[self.id_column].strip()[:99])
+        return found[1] if found else None
 
-    @property
-    def points_row(self) -> Row | None:
+    @cached_property
+    def students(self) -> list[Cells]:
+        return [row for row in self.rows if self.id_of(row)]
+
+    @cached_property
+    def is_translated(self) -> bool:
+        return self.lms == "moodle" and not self.columns(["identifier"])
+
+    @cached_property
+    def name_columns(self) -> list[int]:
+        return [self.id_column + 1] if self.is_translated else self.columns(OWN_NAME)
+
+    def name_of(self, row: Cells) -> str:
+        return ", ".join(row[index] for index in self.name_columns)
+
+    @cached_property
+    def points_row(self) -> Cells | None:
         """Canvas's "Points Possible", in any language: the last row above the students."""
         above = list(takewhile(lambda row: not self.id_of(row), self.rows))
         return above[-1] if above else None
 
+    def holds_marks(self, column: int) -> bool:
+        return any(key(row[column]) not in ("", "-", *LEFT_ALONE) for row in self.students)
 
-@dataclass
-class Filled:
-    text: str = ""
-    column: str = ""
-    count: int = 0
-    left_out: dict[str, list[str]] = field(default_factory=dict)
-    """Names, under the reason why they got no grade."""
-
-
-def fill(path: Path, reports: Sequence[Report], column: str | None) -> Filled:
-    sheet = _read(path)
-    grades = _grade_column(sheet, column, max((report.max_score for report in reports), default=0))
-    filled = Filled(column=sheet.header[grades].strip())
-    students = [row for row in sheet.rows if sheet.id_of(row)]
-    owners = [(report, _rows_of(report, sheet, students)) for report in reports]
-    claimed = [id(row) for _, rows in owners for row in rows]
-    for report, rows in owners:
-        if reason := _reason_to_leave(report, rows, claimed, grades):
-            filled.left_out.setdefault(reason, []).append(report.student or "")
+    def maximum(self, row: Cells, column: int) -> str:
+        """With any separator of thousands taken out."""
+        if self.lms == "moodle":
+            found = [column + 1] if self.is_translated else self.columns(["maximum grade"])
+            text = [*row, ""][found[0]].strip() if found else ""
         else:
-            rows[0][grades] = _scaled(report, _maximum(sheet, rows[0], grades))
-            filled.count += 1
-    name = sheet.column("Student") if sheet.lms == "canvas" else sheet.id_column + 1
-    if absent := [row[name or 0] for row in students if id(row) not in claimed]:
-        filled.left_out["In the sheet, but with no submission"] = absent
-    # Both systems write a byte order mark, and spreadsheets need it to read names as UTF-8.
-    filled.text = "\ufeff" + as_csv([sheet.header, *sheet.rows], sheet.delimiter)
-    return filled
+            text = self.points_row[column].strip() if self.points_row else ""
+            text = re.sub(r"(?<=\d)[.,\s](?=\d{3}[.,]\d)", "", text)
+        # In Canvas, "1,000" could be one point or a thousand. Moodle never groups digits.
+        is_unclear = self.lms == "canvas" and re.fullmatch(r"\d+[.,]\d{3}", text)
+        if text and (is_unclear or tables.number(text) is None):
+            scale = " A Moodle scale cannot be filled." * (self.lms == "moodle")
+            raise KataError(
+                f"The sheet's maximum grade, '{text[:60]}', is not a plain number of points.{scale}"
+            )
+        return text
+
+    def as_text(self) -> str:
+        """Every cell as it came. Both systems write a byte order mark, and Excel needs one."""
+        csv.writer(text := io.StringIO(), delimiter=self.delimiter).writerows(
+            [self.header, *self.rows]
+        )
+        return "\ufeff" + text.getvalue()
 
 
-def _read(path: Path) -> Sheet:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise KataError(
-            f"'{path}' is not UTF-8 text. Download it again, or save it as CSV UTF-8."
-        ) from None
-    for delimiter in ",;\t":  # an LMS follows its language's choice
-        try:
-            rows = [
-                row
-                for row in csv.reader(io.StringIO(text), delimiter=delimiter)
-                if "".join(row).strip()
-            ]
-        except csv.Error as error:
-            raise KataError(f"'{path}' is not a CSV file: {error}.") from None
-        for index, header in enumerate(rows):
+def read(path: Path) -> Sheet:
+    for delimiter, numbered in tables.readings(path):
+        rows = [cells for _, cells in numbered]
+        for index, header in enumerate(rows[:MAX_TITLE_ROWS]):
             body = [row + [""] * (len(header) - len(row)) for row in rows[index + 1 :]]
             if sheet := _recognise(delimiter, header, body):
                 return sheet
@@ -110,94 +109,13 @@ def _read(path: Path) -> Sheet:
     )
 
 
-def _recognise(delimiter: str, header: Row, body: list[Row]) -> Sheet | None:
-    keys = [_key(heading) for heading in header]
-    if "id" in keys and "student" in keys:
+def _recognise(delimiter: str, header: Cells, body: list[Cells]) -> Sheet | None:
+    keys = [key(heading) for heading in header]
+    if "id" in keys and ("student" in keys or "lastname" in keys):
         return Sheet("canvas", delimiter, header, body, keys.index("id"))
+    if "identifier" in keys:
+        return Sheet("moodle", delimiter, header, body, keys.index("identifier"))
     # Moodle translates its headings, but its first column is always like "Participant 123".
-    sheet = Sheet(
-        "moodle", delimiter, header, body, keys.index("identifier") if "identifier" in keys else 0
-    )
-    is_moodle = "identifier" in keys or (
-        body and all(map(sheet.id_of, body)) and not sheet.id_of(header)
-    )
+    sheet = Sheet("moodle", delimiter, header, body, 0)
+    is_moodle = body and all(map(sheet.id_of, body)) and not sheet.id_of(header)
     return sheet if is_moodle and sum(map(bool, keys)) > 2 else None
-
-
-def _grade_column(sheet: Sheet, title: str | None, max_score: int) -> int:
-    usual = "Grade" if sheet.lms == "moodle" else NEW_COLUMN
-    if (index := sheet.column(title or usual)) is not None:
-        if index == sheet.id_column or _key(sheet.header[index]) in NAME_COLUMNS:
-            raise KataError(f"'{title}' says who a student is, so it cannot take the grades.")
-        return index
-    assignments = sheet.assignments
-    if sheet.lms == "moodle" or (title and assignments):
-        raise _which_column(f"No column is called '{title or usual}'.", sheet, assignments)
-    ours = [i for i in assignments if re.search(r"\b(pca|kata)\b", _key(sheet.header[i]))]
-    if len(ours) > 1:
-        raise _which_column("Several columns could be meant.", sheet, ours)
-    # Never guess at a column that may be some other assignment's.
-    is_unused = not any(
-        row[i].strip() for i in assignments for row in sheet.rows if sheet.id_of(row)
-    )
-    if ours or (len(assignments) == 1 and is_unused):
-        return (ours or assignments)[0]
-    for row in sheet.rows:  # Canvas asks which assignment an unknown column is for
-        row.insert(len(sheet.header), str(max_score) if row is sheet.points_row else "")
-    sheet.header.append(title or usual)
-    return len(sheet.header) - 1
-
-
-def _which_column(why: str, sheet: Sheet, columns: Sequence[int]) -> KataError:
-    titles = ", ".join(f"'{sheet.header[i]}'" for i in columns or range(len(sheet.header)))
-    return KataError(f"{why} Give --column one of: {titles}.")
-
-
-def _rows_of(report: Report, sheet: Sheet, students: list[Row]) -> list[Row]:
-    if report.lms == sheet.lms:
-        return [row for row in students if sheet.id_of(row) == report.student_id]
-    columns = [i for i, heading in enumerate(sheet.header) if _key(heading) in NAME_COLUMNS]
-    name = _words(report.student or "")
-    return [row for row in students if name and any(_words(row[i]) == name for i in columns)]
-
-
-def _reason_to_leave(
-    report: Report, rows: list[Row], claimed: list[int], grades: int
-) -> str | None:
-    if not rows:
-        return "Graded, but not in the sheet"
-    if len(rows) > 1 or claimed.count(id(rows[0])) > 1:
-        return "Not matched one to one with a row"
-    if _key(rows[0][grades]) == "ex":
-        return "Excused in the sheet"
-    return {2: "Unreadable submission", 3: "Not graded, through our fault"}.get(report.exit_status)
-
-
-def _maximum(sheet: Sheet, row: Row, grades: int) -> str:
-    if sheet.lms == "canvas":
-        return sheet.points_row[grades] if sheet.points_row else ""
-    named = sheet.column("Maximum grade")
-    return [*row, ""][grades + 1 if named is None else named]
-
-
-def _scaled(report: Report, maximum: str) -> str:
-    """The score out of the assignment's own maximum, with the sheet's decimal mark."""
-    if not maximum.strip():
-        return str(report.score)
-    # "1,000" could be one point or a thousand.
-    if not re.fullmatch(
-        r"\d+([.,](\d{1,2}|\d{4,}|\d+(?=e)))?(e\+?\d{1,2})?", maximum := _key(maximum)
-    ):
-        raise KataError(f"The sheet's maximum grade, '{maximum}', is not a plain number of points.")
-    points = float(maximum.replace(",", ".")) or report.max_score
-    grade = f"{round(report.score * points / report.max_score, 2):g}"
-    return grade.replace(".", ",") if "," in maximum else grade
-
-
-def _key(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def _words(name: str) -> list[str]:
-    """So that "Doe, Jane" is "jane_doe"."""
-    return sorted(re.findall(r"[^\W_]+", _key(name)))

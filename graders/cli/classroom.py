@@ -1,24 +1,42 @@
 """The commands for instructors."""
 
+import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from graders.cli import options
 from graders.errors import KataError
 from graders.reports.plain import inert_in_logs, one_line
 
+if TYPE_CHECKING:
+    from graders.classroom.choices import Choices
+    from graders.classroom.filling import Filling
+    from graders.reports.summary import Summary
+
+MAX_IGNORED = 50
+
 
 def _parse_shard(_context: object, _option: object, text: str | None) -> slice | None:
     if text is None:
         return None
-    found = re.fullmatch(r"(\d+)/(\d+)", text)
+    found = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text)
     if not found or not 1 <= int(found[1]) <= int(found[2]):
         raise click.BadParameter(f"'{text}' is not I/N with I from 1 to N, such as 2/4.")
     return slice(int(found[1]) - 1, None, int(found[2]))
+
+
+def _parse_encoding(_context: object, _option: object, name: str | None) -> str | None:
+    try:
+        if name is None or b"a/b.py".decode(name) == "a/b.py":
+            return name and codecs.lookup(name).name
+    except (LookupError, ValueError):
+        pass
+    raise click.BadParameter(f"'{name}' is no encoding of file names, such as gbk or cp850.")
 
 
 @click.command()
@@ -26,63 +44,74 @@ def _parse_shard(_context: object, _option: object, text: str | None) -> slice |
 @options.out_folder
 @options.track()
 @options.exercise
+@options.course
 @options.seed("the one kept in --out, or fresh")
 @options.limits
 @options.isolation
+@options.no_locate
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Cores to use.  [default: all]")
 @click.option("--shard", metavar="I/N", callback=_parse_shard, help="Grade one part. Needs --seed.")
+@click.option(
+    "--zip-encoding",
+    metavar="NAME",
+    callback=_parse_encoding,
+    help="That of the names in a zip made on Windows, such as gbk or cp850.",
+)
 def batch(
     source: Path,
     out: Path,
-    tracks: tuple[str, ...],
-    names: tuple[str, ...],
     seed: int | None,
-    isolation: str,
+    locate: bool,
     jobs: int | None,
     shard: slice | None,
-    **limits: Any,
+    **flags: Any,
 ) -> int:
     """Grade a class: a folder, or an LMS download.
 
-    Run again with the same --out, it grades only what is new or has changed.
+    Run again with the same --out, it keeps its settings, and grades only what has changed.
     """
-    from graders import catalog, posix
-    from graders.api import fresh_seed
-    from graders.classroom.batch import Batch
-    from graders.classroom.results import Results
+    from graders import posix
+    from graders.classroom import adjustments, planning
+    from graders.classroom.publishing import publish
     from graders.cli.meter import meter
-    from graders.engine.job import Job
-    from graders.reports.record import Options
-    from graders.runners.isolation import choose
 
-    if shard and seed is None:
-        raise KataError("--shard needs --seed, so that every shard gets the same inputs.")
-    if source.resolve() == out.resolve():
-        raise KataError("--out must be a folder of its own, not the one with the submissions.")
-    results = Results(out)
-    if seed is None:
-        seed = earlier.seed if (earlier := results.manifest()) else fresh_seed()
-    confinement = choose(isolation, private=[source, source.parent, out])
-    job = Job(catalog.load().select(tracks, names), seed, Options.of(**limits))
-    if confinement.warning:
-        click.echo(f"Warning: {confinement.warning}", err=True)
-    work = Batch(source, results, job, confinement)
-    mine = list(work.roster)[shard or slice(None)]
-    graded = 0
-    with meter() as show:
-        for done, was_graded in enumerate(work.run(mine, jobs or posix.usable_cores()), start=1):
-            graded += was_graded
-            show("grading", done, len(mine))
-    reports = [report for name in mine if (report := results.report(name))]
-    results.write_summary(work.manifest, reports)
-    click.echo(f"Reports on seed {seed}: {graded} graded, {len(mine) - graded} unchanged.")
-    if others := len({file.name for file in out.glob("reports/*.json")} - set(mine)):
-        click.echo(f"Reports of other runs, kept but not in grades.csv: {others}.")
-    ours = [report.student for report in reports if report.exit_status == 3]
-    _list("Unreadable", (f"{report.student}: {report.error}" for report in reports if report.error))
-    _list("Not graded, through our fault", ours)
-    click.echo(f"See {out / 'index.html'} and {out / 'grades.csv'}.")
-    return 3 if ours else 0
+    plan = planning.plan(source, out, _choices(flags), seed, shard, locate)
+    results, manifest = plan.batch.results, plan.manifest
+    adjusted = adjustments.read(out, manifest)
+    with results.locked():
+        outdated = plan.batch.outdated(manifest, plan.names)
+        damaged = [f"{why} It is graded again." for why in outdated.values() if why]
+        _say(*plan.remarks, *damaged, err=True)
+        results.write_manifest(manifest)
+        with meter() as show:
+            plan.batch.run(manifest, list(outdated), jobs or posix.usable_cores(), show)
+        summary = publish(results, manifest, plan.names, adjusted, adjustments.overlooked(out))
+    unchanged = len(plan.names) - len(outdated)
+    _say(f"Reports on seed {manifest.seed}: {len(outdated)} graded, {unchanged} unchanged.")
+    if others := len({file.name for file in out.glob("reports/*.json")} - set(plan.names)):
+        _say(f"Reports of other runs, kept but not in grades.csv: {others}.")
+    more = len(summary.ignored) - MAX_IGNORED
+    rest = [f"and {more} more, which the class page lists"] * (more > 0)
+    _list("Ignored", summary.ignored[:MAX_IGNORED] + rest)
+    _conclude(summary, out)
+    return 0 if all(row.mark.is_complete for row in summary.rows) else 3
+
+
+def _choices(flags: dict[str, Any]) -> "Choices":
+    from graders.classroom.choices import Choices
+
+    is_given = click.get_current_context().get_parameter_source("isolation")
+    return Choices(
+        assignment=flags["assignment"] and str(flags["assignment"].resolve()),
+        pack=[str(pack.resolve()) for pack in flags["packs"]],
+        track=list(flags["tracks"]),
+        exercise=list(flags["names"]),
+        timeout=flags["timeout"],
+        memory=flags["memory"],
+        allow_import=list(flags["allow_imports"]),
+        isolation=None if is_given is ParameterSource.DEFAULT else flags["isolation"],
+        zip_encoding=flags["zip_encoding"],
+    )
 
 
 @click.command()
@@ -92,38 +121,65 @@ def batch(
     "--fill", type=options.PATH, metavar="SHEET.csv", help="A Canvas gradebook or Moodle worksheet."
 )
 @click.option("--column", metavar="TITLE", help="The sheet's column for the grades.")
-def gradebook(folders: tuple[Path, ...], out: Path, fill: Path | None, column: str | None) -> int:
-    """Join batches or shards, and fill in an LMS sheet."""
-    from graders.classroom import sheets
+@click.option("--keep", is_flag=True, help="Leave the marks that the sheet already holds.")
+def gradebook(
+    folders: tuple[Path, ...], out: Path, fill: Path | None, column: str | None, keep: bool
+) -> int:
+    """Join batches or shards, apply adjustments, and fill in an LMS sheet."""
+    from graders.classroom import adjustments
+    from graders.classroom.filling import Filling
     from graders.classroom.gradebook import join
+    from graders.classroom.publishing import publish
     from graders.classroom.results import Results
+
+    if fill and fill.resolve() in [(out / it).resolve() for it in ("grades.csv", "similar.csv")]:
+        raise KataError(f"'{fill}' would be overwritten. Rename it, or choose another --out.")
+    joined = join(folders, results := Results(out))
+    manifest = joined.manifest
+    adjusted = adjustments.read(out, manifest)
+    if filling := fill and Filling(fill, column, manifest, joined.history):
+        filling.read_lateness()
+    notices = adjustments.overlooked(out, folders)
+    with results.locked():
+        _say(*manifest.changes_since(results.manifest()), err=True)
+        joined.write_to(results)
+        summary = publish(results, manifest, list(joined.homes), adjusted, notices, joined.absent)
+        _say(f"Reports joined: {len(summary.rows)}.")
+        if fill and filling:
+            filling.fill(summary.rows, keep=keep)
+            _deliver(filling, out / f"{fill.stem}-filled.csv")
+            results.write_sheet_history(joined.history)
+    _conclude(summary, out)
+    _list("No report, so a shard may be missing or unfinished", joined.absent)
+    is_unfinished = joined.absent or any(row.is_stale for row in summary.rows)
+    return int(bool(is_unfinished or (filling and not filling.has_match)))
+
+
+def _deliver(filling: "Filling", path: Path) -> None:
     from graders.reports.saving import write_atomically
 
-    manifest, reports = join(folders)
-    if fill and fill.resolve() == (out / "grades.csv").resolve():
-        raise KataError(f"'{fill}' would be overwritten. Rename it, or choose another --out.")
-    filled = sheets.fill(fill, list(reports.values()), column) if fill else None
-    results = Results(out)
-    results.write_manifest(manifest)
-    for name, report in reports.items():
-        results.write_report(name, report)
-    results.write_summary(manifest, list(reports.values()))
-    click.echo(
-        f"Reports joined: {len(reports)}. See {out / 'index.html'} and {out / 'grades.csv'}."
-    )
-    if fill and filled:
-        write_atomically(sheet := out / f"{fill.stem}-filled.csv", filled.text)
-        click.echo(f"Grades filled into '{one_line(filled.column)}' of {sheet}: {filled.count}.")
-        for reason, students in filled.left_out.items():
-            _list(reason, students)
-    absent = [name.removesuffix(".json") for name in manifest.reports if name not in reports]
-    _list("No report, so a shard may be missing or unfinished", absent)
-    return 1 if absent else 0
+    if filling.has_match:
+        write_atomically(path, filling.sheet.as_text())
+        _say(f"Grades filled into '{filling.column}' of {path}: {filling.count}.")
+    else:
+        _say("No row of the sheet matches a student, so it is not filled. Is it this class's?")
+    for heading, students in filling.lists.items():
+        _list(heading, students)
 
 
-def _list(heading: str, lines: Iterable[str | None]) -> None:
-    if shown := [f"  {one_line(line or '')}" for line in lines]:
-        click.echo(inert_in_logs("\n".join([f"{heading}:", *shown])))
+def _conclude(summary: "Summary", out: Path) -> None:
+    _say(f"See {out / 'index.html'} and {out / 'grades.csv'}.")
+    _list("Needs attention", summary.attention)
+
+
+def _list(heading: str, lines: Sequence[str]) -> None:
+    if lines:
+        _say(f"{heading}:", *(f"  {line}" for line in lines))
+
+
+def _say(*lines: str, err: bool = False) -> None:
+    for line in lines:
+        click.echo(inert_in_logs(one_line(line, 1000)), err=err)
 
 
 COMMANDS = (batch, gradebook)

@@ -16,14 +16,33 @@ class Mark:
     share_kept: float = 1
     comments: dict[str, str] = field(default_factory=dict)
     """By exercise, and under "" for the whole."""
+    overrides: dict[str, float] = field(default_factory=dict)
+    """The instructor's own scores: by exercise, and under "" for the total."""
+    is_dated: bool = True
+    """False if the work is known to be late, but not by how much."""
 
     @property
     def raw(self) -> float:
+        """What the grader gave."""
         return round(sum(self.points.values()), 2)
 
     @property
+    def scores(self) -> dict[str, float]:
+        """By exercise, after overrides."""
+        known = self.points | self.overrides
+        return {name: known[name] for name in self.maximum if name in known}
+
+    @property
+    def is_complete(self) -> bool:
+        return "" in self.overrides or len(self.scores) == len(self.maximum)
+
+    @property
+    def before_penalty(self) -> float:
+        return round(sum(self.scores.values()), 2)
+
+    @property
     def total(self) -> float:
-        return round(self.raw * self.share_kept, 2)
+        return self.overrides.get("", round(self.before_penalty * self.share_kept, 2))
 
     @property
     def max(self) -> float:
@@ -32,12 +51,25 @@ class Mark:
     @property
     def penalty(self) -> str:
         """In words, or nothing."""
-        if not self.days_late:
+        if not self.days_late or "" in self.overrides:
             return ""
-        days = f"{self.days_late} day{'s' * (self.days_late != 1)} late"
+        days = f"{self.days_late} day{'s' * (self.days_late != 1)}"
         if self.share_kept == 1:
-            return f"{days}, with no penalty."
-        return f"{days}: {100 - 100 * self.share_kept:g}% is taken off {self.raw:g} points."
+            return f"{days} late, with no penalty." if self.is_dated else "Late, with no penalty."
+        late = f"{days} late" if self.is_dated else f"Counted as {days} late"
+        return (
+            f"{late}: {100 - 100 * self.share_kept:g}% is taken off {self.before_penalty:g} points."
+        )
+
+    @property
+    def remarks(self) -> list[str]:
+        """The total, how it came about, and the comments, for where there is no page."""
+        said = [f"Total: {self.total:g} of {self.max:g} points.", self.penalty]
+        for name, score in self.overrides.items():
+            said.append(f"Your instructor set {name or 'the total'} to {score:g}.")
+        for name, comment in self.comments.items():
+            said.append(f"Your instructor{f', on {name}' * bool(name)}: {comment}")
+        return list(filter(None, said))
 
 
 def mark_of(report: Report, assignment: Assignment | None, days_late: int = 0) -> Mark:

@@ -1,68 +1,55 @@
-"""A class's reports as one self-contained web page."""
+"""A class's results as one self-contained web page."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import median
+import base64
+import hashlib
+import re
+import statistics
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
-import jinja2
+from graders.reports import overview, spreadsheet
+from graders.reports.html import templates
+from graders.reports.summary import Line, Row, Summary
 
-from graders.reports import text
-from graders.reports.plain import plain
-from graders.reports.record import ExerciseResult, Report
-
-MAX_MISTAKES = 8
-
-
-@dataclass(frozen=True)
-class CommonMistake:
-    name: str
-    students: int
-    exercises: list[str]
-    sentence: str
+SCRIPT = Path(__file__).parent / "templates/class.js"
 
 
-def render(reports: Sequence[Report], exercises: Sequence[str], seed: int) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("graders.reports"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
-        plain=plain, explanation=text.explanation, repeat=text.repeat_command
-    )
-    graded = [report.score for report in reports if report.exit_status != 3]
-    passes = Counter(
-        it.name for report in reports for it in report.exercises if it.status == "passed"
-    )
-    return environment.get_template("class.html").render(
-        reports=reports,
-        exercises=exercises,
-        seed=seed,
-        passes=passes,
-        median=median(graded or [0]),
-        mistakes=_commonest(reports),
-    )
-
-
-def _commonest(reports: Sequence[Report]) -> list[CommonMistake]:
-    made: dict[str, list[tuple[int, ExerciseResult]]] = defaultdict(list)
-    for number, report in enumerate(reports):
-        for exercise in report.exercises:
-            if exercise.mistake:
-                made[exercise.mistake].append((number, exercise))
-    mistakes = [
-        CommonMistake(
-            name,
-            students=len({number for number, _ in cases}),
-            exercises=list(dict.fromkeys(exercise.name for _, exercise in cases)),
-            # The shortest is the one with the least that is particular to a student.
-            sentence=min(
-                (it.feedback.cause for _, it in cases if it.feedback), key=len, default=""
-            ),
+def render(summary: Summary, code_of: Callable[[Row, str], list[Line]]) -> str:
+    """`code_of` fetches a student's answer to an exercise, for the few that are shown."""
+    rows, script = summary.rows, SCRIPT.read_text(encoding="utf-8")
+    graded = [row for row in rows if row.mark.is_complete]
+    totals = [row.mark.total for row in graded]
+    return (
+        templates()
+        .get_template("class.html")
+        .render(
+            summary=summary,
+            anchors=_anchors(rows),
+            graded=graded,
+            bands=overview.bands(graded) if graded else [],
+            median=round(statistics.median(totals or [0]), 2),
+            mean=round(statistics.fmean(totals or [0]), 1),
+            losses=overview.losses(rows, summary.exercises),
+            groups={name: overview.groups(rows, name) for name in summary.exercises},
+            code_of=code_of,
+            # Excel takes a CSV file for UTF-8 only if it has a byte order mark.
+            for_excel=_base64(spreadsheet.grades(summary).encode("utf-8-sig")),
+            script=script,
+            script_hash=_base64(hashlib.sha256(script.encode()).digest()),
         )
-        for name, cases in made.items()
-    ]
-    return sorted(mistakes, key=lambda mistake: (-mistake.students, mistake.name))[:MAX_MISTAKES]
+    )
+
+
+def _anchors(rows: Sequence[Row]) -> dict[Row, str]:
+    """They rest on who a student is, so a link holds when others join the class."""
+    ids = Counter(row.id for row in rows)
+    names = {row: row.id if row.id and ids[row.id] == 1 else row.page_name[:-5] for row in rows}
+    return {
+        row: "student-" + re.sub("[^A-Za-z0-9_-]", lambda it: f".{ord(it[0]):x}.", name)
+        for row, name in names.items()
+    }
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()

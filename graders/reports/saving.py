@@ -1,7 +1,8 @@
 """Writing files so that a reader, or a crash, never meets half of one."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from graders.reports.record import Report
@@ -18,15 +19,28 @@ def make_state_folder(parent: Path) -> Path:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.tmp")
-    try:
+    with replacing(path) as draft:
         draft.write_bytes(
             content.encode(errors="backslashreplace") if isinstance(content, str) else content
         )
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft, which then takes the file's place. An error names the file, not the draft."""
+    draft = path.with_name(f".{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
         draft.replace(path)
+    except OSError as error:
+        # Windows will not replace a file that a spreadsheet has open.
+        may_be_open = isinstance(error, PermissionError) and path.exists()
+        advice = ". If it is open in Excel or another program, close it and try again"
+        raise OSError(error.errno, f"{error.strerror}{advice * may_be_open}", str(path)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def shorten_calls(report: Report) -> None:

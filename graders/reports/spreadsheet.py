@@ -1,4 +1,4 @@
-"""A class's reports as CSV."""
+"""A class's grades and copies as CSV."""
 
 import csv
 import io
@@ -6,39 +6,61 @@ import re
 from collections.abc import Iterable, Sequence
 
 from graders.reports.plain import one_line
-from graders.reports.record import Report
+from graders.reports.summary import REFERENCE, Row, Summary
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 NUMBER_OR_DASH = re.compile(r"[-+]?[\d.,]*")
+Cell = str | float | None
 
 
-def render(reports: Sequence[Report], exercises: Sequence[str]) -> str:
-    header = ["student", "id", "late", *exercises, "total", "max", "mistakes", "problem"]
-    return as_csv([header, *map(_row, reports)])
+def grades(summary: Summary) -> str:
+    """Without an assignment, the columns of release 1.0.0 keep their places."""
+    before, after = ["raw", "days_late"], ["total", "max", "mistakes", "problem"]
+    titles = [*(before + after if summary.assignment else after + before), "missing", "attention"]
+    header = ["student", "id", "late", *summary.exercises, *titles]
+    return _as_csv([header, *(_cells(row, summary.exercises, titles) for row in summary.rows)])
 
 
-def as_csv(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
-    writer = csv.writer(sheet := io.StringIO(), delimiter=delimiter)
-    writer.writerows([_as_text(str(cell)) for cell in row] for row in rows)
+def similar(summary: Summary) -> str:
+    rows = [
+        [row.student, copies.exercise, other]
+        for copies in summary.copies
+        for row in copies.rows
+        for other in (
+            [REFERENCE]
+            if copies.is_reference
+            else [it.student for it in copies.rows if it is not row]
+        )
+    ]
+    return _as_csv([["student", "exercise", "same_as"], *rows])
+
+
+def _cells(row: Row, exercises: Sequence[str], titles: Sequence[str]) -> list[Cell]:
+    """What is not graded is left empty, where a 0 would count against the student."""
+    mark = row.mark
+    mistakes = [f"{name}: {it.mistake}" for name, it in row.outcomes.items() if it.mistake]
+    further: dict[str, Cell] = {
+        "raw": mark.raw if len(mark.points) == len(mark.maximum) else None,
+        "days_late": None if row.is_stale else mark.days_late,
+        "total": mark.total if mark.is_complete else None,
+        "max": mark.max if mark.is_complete else None,
+        "mistakes": "; ".join(mistakes),
+        "problem": one_line(row.problem),
+        "missing": "; ".join(row.missing),
+        "attention": " ".join(row.attention),
+    }
+    scores = map(mark.scores.get, exercises)
+    return [row.student, row.id, "late" * row.late, *scores, *map(further.get, titles)]
+
+
+def _as_csv(rows: Iterable[Sequence[Cell]]) -> str:
+    csv.writer(sheet := io.StringIO()).writerows(map(_as_text, row) for row in rows)
     return sheet.getvalue()
 
 
-def _row(report: Report) -> list[object]:
-    ours = [exercise for exercise in report.exercises if exercise.status == "grader_error"]
-    # A fault of ours leaves cells empty, where a 0 would count against the student.
-    scores = ["" if exercise in ours else exercise.score for exercise in report.exercises]
-    mistakes = [f"{it.name}: {it.mistake}" for it in report.exercises if it.mistake]
-    return [
-        one_line(report.student or ""),
-        report.student_id or "",
-        "late" if report.late else "",
-        *scores,
-        *(("", "") if ours else (report.score, report.max_score)),
-        "; ".join(mistakes),
-        one_line(report.error or (ours[0].message if ours else "") or ""),
-    ]
-
-
-def _as_text(cell: str) -> str:
+def _as_text(cell: Cell) -> str:
     """An apostrophe keeps a spreadsheet from running a cell as a formula."""
+    if not isinstance(cell, str):
+        return "" if cell is None else f"{cell:.10g}"
+    cell = one_line(cell, 2000)
     return f"'{cell}" if FORMULA.match(cell) and not NUMBER_OR_DASH.fullmatch(cell) else cell

@@ -1,0 +1,157 @@
+"""Whose each file of a download is. The layout is told from the whole, never from one name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from graders.classroom.download import Item
+from graders.classroom.lms import Label, canvas_labels, moodle_labels
+from graders.errors import KataError
+from graders.submission import tree
+
+# A student may hand in one of these by mistake, and should then get a row that says so.
+WRONG_TYPES = (".pdf", ".doc", ".docx", ".rar", ".7z", ".tar", ".gz", ".tgz")
+# Other systems put one of these after the student, and the student's file after that.
+STAMP = re.compile(
+    r"\d{4}-\d\d-\d\d[-_ t]\d\d|([a-z]{3,9}\.? \d\d?|\d\d? [a-z]{3,9}),? \d{4},? \d"
+    r"|(?P<address>@[^_ ]+)|(?P<numbers>_\d+_\d+_)"
+)
+AGAIN = re.compile(r"\(\d+\)$|[\W_](copy|v\d+)$|\d{4}-\d\d-\d\d(?![-_ t]\d)")
+
+
+@dataclass
+class Layout:
+    groups: list[list[tuple[Label, Item]]] = field(default_factory=list)
+    """One for each student."""
+    ignored: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    doubts: dict[str, str] = field(default_factory=dict)
+    """By the name of an item."""
+
+    def ignore(self, item: Item, why: str = "") -> None:
+        shown = item.name if len(item.name) <= tree.MAX_NAME else f"{item.name[:60]}..."
+        self.ignored.append(shown)
+        self.notices += [f"'{shown}' is not graded: {why}"] * bool(why)
+
+
+def layout_of(items: Sequence[Item], exercises: Sequence[str], source: str) -> Layout:
+    layout = Layout()
+    items = _without_strays(layout, items)
+    for _ in range(tree.MAX_DEPTH):
+        if not (wrapper := _wrapper(items, exercises)):
+            break
+        layout.ignored += [item.name for item in items if item is not wrapper]
+        items = _without_strays(layout, wrapper.inside())
+    labels, is_lms = _labels(items)
+    others = [item for item in items if item.name not in labels]
+    if not labels and _is_one_submission([item.name for item in items], exercises):
+        raise KataError(f"'{source}' is one submission, not a class. Try: kata grade {source}")
+    owned: dict[object, list[tuple[Label, Item]]] = defaultdict(list)
+    for item in items:
+        if label := labels.get(item.name):
+            owned[label[:3]].append((label, item))
+    layout.groups += owned.values()
+    _add_plain(layout, _folders_only(layout, others) if is_lms else others, exercises)
+    if not layout.groups:
+        raise KataError(f"'{source}' holds no submissions.")
+    return layout
+
+
+def _without_strays(layout: Layout, items: Sequence[Item]) -> list[Item]:
+    kept = []
+    for item in items:
+        if len(item.name) > tree.MAX_NAME:
+            layout.ignore(item, f"its name is past the limit of {tree.MAX_NAME} characters.")
+        elif tree.is_clutter(item.name) or item.is_results:
+            layout.ignore(item)
+        else:
+            kept.append(item)
+    return kept
+
+
+def _labels(items: Sequence[Item]) -> tuple[dict[str, Label], bool]:
+    """The items that an LMS has named, and whether those are most of the download."""
+    names = [item.name for item in items]
+    moodle = moodle_labels(names)
+    labels = moodle or canvas_labels(names)
+    is_most = len(labels) > sum(it.may_hold_work and it.name not in labels for it in items)
+    return labels if is_most else moodle, is_most
+
+
+def _wrapper(items: Sequence[Item], exercises: Sequence[str]) -> Item | None:
+    """A lone folder that holds the class, and is not the one student in it."""
+    work = [item for item in items if item.may_hold_work]
+    if len(work) != 1 or moodle_labels([item.name for item in items]):
+        return None
+    inside = [item for item in work[0].inside() if len(item.name) <= tree.MAX_NAME]
+    if any(_is_one_submission([item.name], exercises) for item in inside):
+        return None
+    is_class = sum(item.may_hold_work for item in inside) > 1 or _labels(inside)[1]
+    return work[0] if is_class or _wrapper(inside, exercises) else None
+
+
+def _is_one_submission(names: Sequence[str], exercises: Sequence[str]) -> bool:
+    own = {"exercises", *(f"{exercise}.py" for exercise in exercises)}
+    return 2 * sum(name.lower() in own for name in names) > len(names) or "exercises" in names
+
+
+def _folders_only(layout: Layout, items: Sequence[Item]) -> list[Item]:
+    """In an LMS's download, a folder is how an instructor adds work that came another way."""
+    why = "it is not named like the rest. If it is a student's, put it in a folder of their name."
+    for item in items:
+        if not item.is_folder:
+            layout.ignore(item, why * item.may_hold_work)
+    folders = [item for item in items if item.is_folder]
+    layout.doubts |= {item.name: "This folder is not named like the rest." for item in folders}
+    return folders
+
+
+def _add_plain(layout: Layout, items: Sequence[Item], exercises: Sequence[str]) -> None:
+    """A folder, zip or file for each student."""
+    work: dict[str, list[Item]] = defaultdict(list)
+    for item in items:
+        if item.may_hold_work:
+            work[_owner(item, exercises)].append(item)
+    for first, *others in work.values():
+        if other := next((it for it in others if _plain_name(it) != _plain_name(first)), None):
+            raise KataError(
+                f"'{first.name}' and '{other.name}' seem to be parts of one student's work, in a "
+                "layout that is neither Canvas's nor Moodle's. Put each student's files in one "
+                "folder of their own, and keep only the attempt that counts."
+            )
+        for item, twin in zip([first, *others], [*others, first], strict=True) if others else ():
+            layout.doubts[item.name] = f"'{item.name}' and '{twin.name}' may be one student's."
+    has_files = any(item.may_hold_work and not item.is_folder for item in items)
+    for item in items:
+        is_document = tree.suffix_of(item.name) in WRONG_TYPES
+        if item.may_hold_work or (
+            has_files and is_document and _owner(item, exercises) not in work
+        ):
+            layout.groups.append([(Label(_stem(item)), item)])
+        else:
+            layout.ignore(item)
+
+
+def _stem(item: Item) -> str:
+    found = tree.SECOND_ENDING.search(item.name)
+    stem = item.name[: found.start()] if found else PurePosixPath(item.name).stem
+    return item.name if item.is_folder else stem
+
+
+def _plain_name(item: Item) -> str:
+    return _words(AGAIN.sub("", _stem(item).casefold()))
+
+
+def _owner(item: Item, exercises: Sequence[str]) -> str:
+    """The name without what tells one student's files apart: a time, or an exercise."""
+    name, plain = _stem(item).casefold(), f"_{_plain_name(item)}_"
+    exercise = max((it for it in exercises if f"_{it}_" in plain), key=len, default=None)
+    if (stamp := STAMP.search(name)) and stamp.start() and (exercise or not stamp["numbers"]):
+        return _words(name[: stamp.end() if stamp["address"] else stamp.start()])
+    return _words(plain.replace(f"_{exercise}_", "_") if exercise else plain)
+
+
+def _words(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name).strip("_")

@@ -1,0 +1,78 @@
+"""All that is settled, and may be refused, before a batch writes anything."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from graders.api import fresh_seed
+from graders.classroom.batch import Batch
+from graders.classroom.choices import Choices
+from graders.classroom.findings import references_of
+from graders.classroom.results import Results
+from graders.classroom.roster import Student, read_roster
+from graders.classroom.stored import Manifest, Member
+from graders.errors import KataError
+from graders.reports.record import Options
+from graders.runners.isolation import choose
+from graders.version import VERSION
+
+
+@dataclass(frozen=True)
+class Plan:
+    batch: Batch
+    manifest: Manifest
+    names: list[str]
+    """Of this shard's reports."""
+    remarks: list[str]
+    """On what is kept from the last run, and what is not."""
+
+
+def plan(
+    source: Path, out: Path, given: Choices, seed: int | None, shard: slice | None, locate: bool
+) -> Plan:
+    if shard and seed is None:
+        raise KataError("--shard needs --seed, so that every shard gets the same inputs.")
+    if source.resolve() == out.resolve():
+        raise KataError("--out must be a folder of its own, not the one with the submissions.")
+    earlier = Results(out).manifest()
+    kept = given.kept_from(earlier.choices) if earlier and earlier.choices else Choices()
+    choices = given.along_with(kept)
+    selection = choices.select(earlier.assignment if earlier and kept.assignment else None)
+    if seed is None:
+        seed = earlier.seed if earlier else fresh_seed()
+    options = Options.of(choices.timeout, choices.memory, choices.allow_import)
+    job, known = selection.job(options, seed=seed, locate=locate), selection.catalog
+    isolation = choose(
+        choices.isolation or "auto", private=[source, source.parent, out, *known.packs]
+    )
+    roster = read_roster(source, known, out, choices.zip_encoding)
+    names = list(roster.students)[shard or slice(None)]
+    fingerprints = {name: roster.students[name].fingerprint() for name in names}
+    manifest = Manifest(
+        seed,
+        [exercise.name for exercise in job.exercises],
+        list(roster.students),
+        job.options,
+        VERSION,
+        selection.assignment,
+        replace(choices, all_packs=[str(pack) for pack in known.packs]),
+        roster.ignored,
+        roster.notices,
+        members={name: _member(student) for name, student in roster.students.items()},
+        fingerprints=(earlier.fingerprints if earlier else {}) | fingerprints,
+        references=dict(references_of(job.exercises)),
+    )
+    remarks = [f"Warning: {isolation.warning}"] * bool(isolation.warning)
+    remarks += [f"Kept from the last run: {kept.flags}"] * bool(kept.flags)
+    batch = Batch(source, choices.zip_encoding, known, job, isolation, Results(out))
+    return Plan(batch, manifest, names, [*remarks, *manifest.changes_since(earlier)])
+
+
+def _member(student: Student) -> Member:
+    attachments = [
+        item.name
+        for label, item in student.uploads
+        if label.attachment and not (label.is_quiz or item.is_folder)
+    ]
+    return Member(
+        student.name, student.id, student.lms, student.files, list(student.doubts), attachments
+    )

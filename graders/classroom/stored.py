@@ -1,0 +1,134 @@
+"""What a results folder keeps beside the reports, so that it needs nothing outside itself."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from graders.assignment import Assignment
+from graders.classroom.answers import Answer
+from graders.classroom.choices import Choices
+from graders.reports.record import Listing, Options, Report
+
+
+@dataclass(frozen=True)
+class Member:
+    """A student, as the download has them."""
+
+    name: str
+    id: str | None = None
+    lms: str | None = None
+    files: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    attachments: list[str] = field(default_factory=list)
+    """The files that Canvas would take feedback on, the latest first."""
+
+    @property
+    def given_name(self) -> str:
+        """Without the id that tells namesakes apart."""
+        return self.name.removesuffix(f" ({self.id})")
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """batch.json. One from release 1.0.0 has only the first three fields."""
+
+    seed: int
+    exercises: list[str]
+    reports: list[str]
+    """A file name for each student in the class, those of other shards included."""
+    options: Options | None = None
+    grader_version: str = ""
+    assignment: Assignment | None = None
+    choices: Choices | None = None
+    ignored: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    members: dict[str, Member] = field(default_factory=dict)
+    fingerprints: dict[str, str] = field(default_factory=dict)
+    """Of each student's files. They are written first, so an interruption shows who is stale."""
+    references: dict[str, Answer] = field(default_factory=dict)
+
+    @cached_property
+    def settings(self) -> str:
+        """A hash of all that a report depends on, besides the work."""
+        if self.options is None:
+            return ""
+        hints = self.assignment is None or self.assignment.hints
+        described = ascii((self.seed, self.exercises, self.options, self.grader_version, hints))
+        return hashlib.sha256(described.encode()).hexdigest()[:16]
+
+    def is_current(self, name: str, report: Report, work: "Work") -> bool:
+        names = [exercise.name for exercise in report.exercises]
+        then = report.seed, names, work.settings, work.fingerprint
+        now = (
+            self.seed,
+            self.exercises,
+            self.settings,
+            self.fingerprints.get(name, work.fingerprint),
+        )
+        return then == now and report.student == self.members[name].name
+
+    def changes_since(self, earlier: "Manifest | None") -> list[str]:
+        then = earlier.described if earlier else {}
+        return [
+            f"The last run differed in its {what}: {then[what]}. Now: {now}."
+            for what, now in self.described.items()
+            if then.get(what, now) != now
+        ]
+
+    @property
+    def described(self) -> dict[str, str]:
+        """What must be the same for two grades to be compared."""
+        return {
+            "seed": str(self.seed),
+            "exercises": " ".join(self.exercises),
+            "grader version": self.grader_version or "1.0.0",
+            **({"limits": describe_options(self.options)} if self.options else {}),
+            "assignment": _describe_assignment(self.assignment),
+        }
+
+
+@dataclass(frozen=True)
+class Work:
+    """work/NAME.json: what the pages need of a submission. Release 1.0.0 kept none."""
+
+    settings: str = ""
+    fingerprint: str = ""
+    is_located: bool = False
+    doubts: list[tuple[str, str]] = field(default_factory=list)
+    """Each with its exercise, or "" if it is about the whole."""
+    listings: list[Listing] = field(default_factory=list)
+    answers: dict[str, Answer] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Lateness:
+    days: int
+    doubt: str = ""
+    fingerprint: str = ""
+    """Of the work that was this late."""
+
+
+@dataclass
+class SheetHistory:
+    """sheets.json: what has been read from an LMS's sheets, and written into them."""
+
+    lateness: dict[str, Lateness] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    """Hashes, which tell our comments from the instructor's."""
+
+
+def describe_options(options: Options) -> str:
+    words = options.as_flags()
+    words += [f"no {' or '.join(names)} in {name}" for name, names in options.forbid.items()]
+    words += [f"{name} at {digest[:8]}" for name, digest in options.digests.items()]
+    return " ".join(words) or "the defaults"
+
+
+def _describe_assignment(assignment: Assignment | None) -> str:
+    if assignment is None:
+        return "none"
+    points = "+".join(f"{points:g}" for points in assignment.points.values())
+    limit = "" if assignment.max_days is None else f" for up to {assignment.max_days} days"
+    late = f"{assignment.percent_per_day:g}% a day{limit}"
+    return f"'{assignment.title}' ({points} points, {late}{', no hints' * (not assignment.hints)})"

@@ -1,0 +1,48 @@
+"""CSV files as an LMS or a spreadsheet saves them."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from graders.errors import KataError
+
+MAX_BYTES = 50_000_000
+Cells = list[str]
+
+
+def readings(path: Path) -> Iterator[tuple[str, list[tuple[int, Cells]]]]:
+    """For each delimiter that a language may use, the rows that are not empty, by line."""
+    if path.stat().st_size > MAX_BYTES:
+        raise KataError(f"'{path}' is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    try:
+        text = path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise KataError(f"'{path}' is not UTF-8 text. Save it as CSV UTF-8.") from None
+    csv.field_size_limit(MAX_BYTES)  # Moodle puts a whole essay in one cell
+    for delimiter in ",;\t":
+        reader, rows, line = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), [], 1
+        try:
+            for cells in reader:
+                rows += [(line, cells)] * bool("".join(cells).strip())
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise KataError(f"'{path}' is not a CSV file: {error}.") from None
+        yield delimiter, rows
+
+
+def key(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def words(name: str) -> tuple[str, ...]:
+    """So that "One, Alpha" is "alpha_one"."""
+    return tuple(sorted(re.findall(r"[^\W_]+", key(name))))
+
+
+def number(text: str) -> float | None:
+    """With a decimal point or a decimal comma, and no separator of thousands."""
+    found = re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d\d?)?", key(text)[:99], re.ASCII)
+    return float(found[0].replace(",", ".")) if found else None
