@@ -3,8 +3,12 @@
 import csv
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from graders import cli
 from graders.engine.job import Job
 from graders.engine.submissions import fill_report
+from graders.errors import KataError
 from graders.reports.record import Report
 from graders.runners.in_process import InProcessRunner
 from graders.submission.finding import read_submission
@@ -12,17 +16,28 @@ from tests.helpers import CATALOG, kata
 
 
 def grade_here(path, *names, **settings):
-    """Real files, run in this process, which is many times quicker than a worker."""
+    """Real files, or a submission, run in this process, which is many times quicker than a worker."""
+    submission = read_submission(path, CATALOG) if isinstance(path, Path) else path
     job = Job(CATALOG.select(names=names or ["center"]), **{"locate": False, **settings})
-    return fill_report(
-        Report(0, "none", []), read_submission(path, CATALOG), InProcessRunner(), job
-    )
+    return fill_report(Report(0, "none", []), submission, InProcessRunner(), job)
 
 
 def batch(source, *words, out="out", status=0):
     done = kata("batch", source, "--out", out, "--jobs", 1, *words)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
+
+
+def gradebook(*words, out="out", status=0):
+    """In this process, since it runs none of a student's code."""
+    done = CliRunner().invoke(
+        cli.kata, ["gradebook", "--out", str(out), *map(str, words)], standalone_mode=False
+    )
+    if isinstance(done.exception, KataError):
+        assert done.exception.exit_status == status, done.exception
+        return str(done.exception)
+    assert (done.exception, done.return_value) == (None, status), done.output
+    return done.output
 
 
 def rows(file="out/grades.csv"):

@@ -1,257 +1,239 @@
-"""A class, from an LMS download to a gradebook."""
+"""A batch: its rows, its reruns, and what the machine must not decide."""
 
-import csv
 import json
+import os
 import shutil
-from pathlib import Path
+import signal
+import subprocess
+import time
+from contextlib import nullcontext
 
 import jsonschema
 import pytest
 
-from tests.audit.classroom import compare
+from graders.classroom import pool
+from graders.reports.saving import write_atomically
+from tests.audit.classroom import reports_in, suspended
+from tests.classes import batch, column, gradebook, rows
 from tests.helpers import (
     CENTER,
     FLAT_MEAN,
+    KATA,
     center_with,
     kata,
     needs_linux,
-    solution,
+    wait_for,
     write,
     write_zip,
 )
 from tests.test_reports import SCHEMA
 
-
-def batch(source, *words, out="out"):
-    done = kata("batch", source, "--out", out, "--exercise", "center", *words)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def rows(file="out/grades.csv"):
-    with Path(file).open(encoding="utf-8-sig", newline="") as sheet:
-        return list(csv.DictReader(sheet))
-
-
-def totals():
-    return {row["student"]: row["total"] for row in rows()}
-
-
-@needs_linux
-@pytest.mark.timeout(600)
-def test_class_is_the_same_alone_killed_and_sharded(tmp_path):
-    assert list(compare(tmp_path, size=9)) == []
+ONLY_CENTER = ("--exercise", "center")
+CLASS = {
+    "é 李/hw/center.py": CENTER,
+    "=1+1/center.py": "def center(X):\n    raise ValueError('a')",
+    "alpha.py": FLAT_MEAN,
+    "copier.py": "import alpha\ndef center(X):\n    return alpha.center(X)",
+    "corrupt.zip": "PK",
+    "essay.pdf": "%PDF",
+    "empty/.keep": "",
+    "other.py": "",
+    ".DS_Store": "",
+    "roster\n##[error].csv": "",
+}
 
 
-def test_every_kind_of_entry_gets_a_row(tmp_path):
-    files = {
-        "José 李/hw/center.py": CENTER,
-        "=1+1/center.py": "def center(X):\n    raise ValueError('<script>alert(1)</script>')",
-        "ann.py": FLAT_MEAN,
-        "copier.py": "import ann\ndef center(X):\n    return ann.center(X)",
-        "corrupt.zip": "PK",
-        "essay.pdf": "%PDF",
-        "empty/.keep": "",
-        ".DS_Store": "",
-    }
-    write_zip(write(tmp_path / "class", files) / "ann.zip", {"center.py": CENTER})
-    assert "corrupt: 'corrupt.zip' is corrupt" in batch("class")
-    assert totals() == {
-        "José 李": "10", "'=1+1": "0", "ann.py": "9", "ann.zip": "10",
-        "copier": "0", "corrupt": "0", "empty": "0", "essay": "0",
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    """A class of every kind of entry, its results, and what the batch said."""
+    folder = tmp_path_factory.mktemp("graded")
+    files = {name.replace("\n", " " if os.name == "nt" else "\n"): it for name, it in CLASS.items()}
+    write_zip(write(folder / "class", files) / "alpha.zip", {"center.py": CENTER})
+    return folder, batch(folder / "class", *ONLY_CENTER, "--timeout", 9, out=folder / "out")
+
+
+@pytest.fixture
+def again(graded, tmp_path):
+    shutil.copytree(graded[0], tmp_path, dirs_exist_ok=True)
+    return json.loads((tmp_path / "out/batch.json").read_text())["seed"]
+
+
+def test_every_kind_of_entry_gets_a_row(graded):
+    folder, said = graded
+    sheet = folder / "out/grades.csv"
+    assert column("total", sheet) == {
+        "é 李": "10", "'=1+1": "0", "alpha.py": "9", "alpha.zip": "10",
+        "copier": "0", "corrupt": "0", "empty": "0", "essay": "0", "other": "0",
     }  # fmt: skip
-    assert [row["student"] for row in rows() if row["problem"]] == ["corrupt", "empty", "essay"]
-    reports = [json.loads(file.read_text()) for file in tmp_path.glob("out/reports/*.json")]
-    for report in reports:
-        jsonschema.validate(report, SCHEMA)
-    assert (len(reports), len({report["seed"] for report in reports})) == (8, 1)
-    page = (tmp_path / "out/index.html").read_text(encoding="utf-8")
-    for words in ["José 李", "&lt;script&gt;", "<code>mean-shape</code>"]:
-        assert words in page
-    assert "<script" not in page
+    assert list(rows(sheet)[0])[:8] == [
+        "student",
+        "id",
+        "late",
+        "center",
+        "total",
+        "max",
+        "mistakes",
+        "problem",
+    ]
+    unreadable = ["corrupt", "empty", "essay"]
+    for title, students in {
+        "problem": unreadable,
+        "missing": [*unreadable, "other"],
+        "attention": ["alpha.py", "alpha.zip", *unreadable, "other"],
+    }.items():
+        assert [name for name, cell in column(title, sheet).items() if cell] == students
+    assert "Ignored:\n  .DS_Store\n  roster ## [error].csv\n" in said
+    assert "\n  corrupt: 'corrupt.zip' is corrupt" in said.partition("Needs attention:")[2]
 
 
-def test_one_student_with_a_helper_is_one_row(tmp_path):
-    write(tmp_path / "class/ann", {"center.py": "from mine import center", "mine.py": CENTER})
-    batch("class")
-    assert totals() == {"ann": "10"}
+def test_report_is_what_kata_grade_gives(graded):
+    folder, _ = graded
+    stored = json.loads((folder / "out/reports/alpha.py.json").read_text())
+    jsonschema.validate(stored, SCHEMA)
+    words = [*ONLY_CENTER, "--timeout", 9, "--seed", stored["seed"], "--format", "json"]
+    alone = json.loads(kata("grade", folder / "class/alpha.py", *words).stdout)
+    assert stored == alone | {"student": "alpha.py", "student_id": None, "lms": None, "late": None}
 
 
-def test_canvas_renames_helpers_and_zips_too(tmp_path):
-    write(
-        tmp_path / "class",
-        {
-            "ann_1_2_center.py": "from mine import center",
-            "ann_1_3_mine-1.py": CENTER,
-            "cy_3_9_plot.py": "",
-        },
-    )
-    for name, code in [("bo_2_4_hw", FLAT_MEAN), ("bo_2_5_hw-1", CENTER), ("cy_3_6_hw", CENTER)]:
-        write_zip(tmp_path / f"class/{name}.zip", {"center.py": code})
-    batch("class")
-    assert totals() == {"ann": "10", "bo": "10", "cy": "10"}
-
-
-def test_whole_class_is_not_graded_as_one_student(tmp_path):
-    done = kata("grade", write_zip(tmp_path / "in.zip", MOODLE))
-    assert (done.returncode, "kata batch" in done.stderr) == (2, True)
-
-
-def test_second_run_keeps_the_seed_and_grades_only_what_changed(tmp_path):
-    write(tmp_path / "class", {f"{name}/center.py": FLAT_MEAN for name in "abcd"})
-    seed = batch("class").split()[3]
-    write(tmp_path, {"class/a/center.py": CENTER, "out/reports/b.json": "{"})
-    shutil.rmtree(tmp_path / "class/d")
-    assert f"seed {seed} 2 graded, 1 unchanged" in batch("class")
-    assert totals() == {"a": "10", "b": "9", "c": "9"}
-    assert "3 graded" in batch("class", "--timeout", 9)
+def test_rerun_keeps_its_settings_and_grades_only_what_changed(again, tmp_path):
+    for name, change in [("copier", {"score": "7"}), ("other", {"score": 99})]:
+        file = tmp_path / f"out/reports/{name}.json"
+        file.write_text(json.dumps(json.loads(file.read_text()) | change))
+    assert "copier.json' cannot be read" in gradebook("out", status=2)
+    write(tmp_path, {"class/alpha.py": CENTER})
+    shutil.rmtree(tmp_path / "class/empty")
+    said = batch("class")
+    for words in [
+        f"seed {again}: 3 graded, 5 unchanged",
+        "--exercise center --timeout 9",
+        "copier.json",
+        "other.json",
+    ]:
+        assert words in said
+    assert (column("total")["alpha.py"], column("max")["alpha.py"]) == ("10", "10")
+    assert not (tmp_path / "out/feedback/empty.html").exists()
 
 
 @needs_linux
-def test_submission_that_kills_its_grader_stops_nobody_else(tmp_path):
-    killer = center_with("import os, psutil; psutil.Process(os.getppid()).parent().kill()")
-    write(tmp_path / "class", {"a/center.py": killer, "b/center.py": CENTER, "c/center.py": CENTER})
-    kata(
+def test_regrade_that_is_stopped_leaves_stale_reports_and_no_mess(again, tmp_path):
+    started, scratch = tmp_path / "started", tmp_path / "scratch"
+    stall = f"open({str(started)!r}, 'w'); import time; time.sleep(99)"
+    write(tmp_path, {"class/=1+1/center.py": center_with(stall), "class/alpha.py": CENTER})
+    scratch.mkdir()
+    command = [*KATA, "batch", "class", "--out", "out", "--jobs", "1", "--isolation", "process"]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}) as first:
+        wait_for(started.exists)
+        assert "Another kata is writing" in batch("class", status=2)
+        assert list(scratch.iterdir())
+        first.send_signal(signal.SIGINT)
+    assert (first.returncode, list(scratch.iterdir())) == (130, [])
+    assert "alpha.py: The report is stale" in gradebook("out", status=1)
+    assert [name for name, total in column("total").items() if not total] == ["'=1+1", "alpha.py"]
+    assert not (tmp_path / "out/feedback/alpha.py.html").exists()
+
+
+@needs_linux
+def test_whatever_the_machine_may_have_decided_is_tried_again(tmp_path):
+    def once(name, statement):
+        flag = str(tmp_path / name)
+        return f"import os, psutil\nif not os.path.exists({flag!r}):\n    open({flag!r}, 'w')\n    {statement}\n{CENTER}"
+
+    kill_grader = (
+        "next(it for it in psutil.Process().parents() if 'spawn_main' in str(it.cmdline())).kill()"
+    )
+    files = {
+        "alpha.py": once("slept", "import time; time.sleep(99)"),
+        "bravo.py": once("killed", kill_grader),
+        "charlie.py": f"import time\ntime.sleep(99)\n{CENTER}",
+    }
+    words = ["--isolation", "process", "--allow-import", "psutil", "--timeout", 0.2]
+    said = batch(write(tmp_path / "class", files), *ONLY_CENTER, *words)
+    assert column("total") == {"alpha": "10", "bravo": "10", "charlie": "0"}
+    assert said.partition("Needs attention:\n")[2].startswith("  charlie: center ran out of time")
+    assert "1 graded, 2 unchanged" in batch("class", "--isolation", "process")
+
+
+def sleeper():
+    return nullcontext(lambda seconds: time.sleep(float(seconds)) or seconds)
+
+
+@needs_linux
+def test_grader_that_hangs_is_stopped_and_the_rest_go_on():
+    results = dict(pool.run_each(sleeper, ["999", "0"], jobs=1, seconds=0.5))
+    assert ("gave no result" in str(results["999"]), results["0"]) == (True, "0")
+
+
+@needs_linux
+def test_suspension_costs_no_mark(tmp_path):
+    started = tmp_path / "started"
+    code = f"import time\nopen({str(started)!r}, 'w')\ntime.sleep(0.5)\n{CENTER}"
+    write(tmp_path / "class", {"alpha/center.py": code})
+    words = [
         "batch",
         "class",
         "--out",
         "out",
+        *ONLY_CENTER,
         "--isolation",
         "process",
-        "--jobs",
-        1,
-        "--allow-import",
-        "psutil",
-    )
-    assert totals() == {"a": "", "b": "10", "c": "10"}
-
-
-CANVAS = {
-    "doejane_LATE_12_34_center-2.py": CENTER,
-    "doejane_12_35_pca_svd-1.py": solution("pca_svd"),
-    "o_neiljosé_13_36_center.py": FLAT_MEAN,
-    "doejane_14_37_hw_1_2_final.py": FLAT_MEAN,
-    "leeann_15_text.html": "<p>see mail</p>",
-}
-CANVAS_SHEET = """\
-Student,ID,SIS Login ID,Section,Essay (7),PCA kata (8),Final Score
-    Points Possible,,,,5.00,20.00,(read only)
-"Doe, Jane",12,jd,A,4,,80
-"O'Neil, José",13,jo,A,3,EX,60
-"Lee, Ann",15,al,A,5,,100
-=Absent,99,ab,A,,,
-"""
-MOODLE = {
-    "José 李_101_assignsubmission_file/center.py": CENTER,
-    "José 李_101_assignsubmission_onlinetext/onlinetext.html": "hello",
-    "Ann Lee_102_assignsubmission_file_/hw/center.py": FLAT_MEAN,
-    "Bo Kim_103_assignsubmission_file_center.py": CENTER,
-}
-
-
-@pytest.mark.parametrize("as_zip", [True, False])
-def test_canvas_download_to_filled_gradebook(tmp_path, as_zip):
-    source = (
-        write_zip(tmp_path / "in.zip", CANVAS)
-        if as_zip
-        else write(tmp_path / "in/unzipped", CANVAS).parent
-    )
-    batch(source)
-    assert [(row["student"], row["id"], row["late"], row["total"]) for row in rows()] == [
-        ("doejane (12)", "12", "late", "10"),
-        ("doejane (14)", "14", "", "9"),
-        ("leeann", "15", "", "0"),
-        ("o_neiljosé", "13", "", "9"),
+        "--timeout",
+        "2",
     ]
-    write(tmp_path, {"sheet.csv": CANVAS_SHEET})
-    said = kata("gradebook", "out", "--out", "out", "--fill", "sheet.csv").stdout
-    filled = rows("out/sheet-filled.csv")
-    assert [row["PCA kata (8)"] for row in filled] == ["20.00", "20", "EX", "", ""]
-    assert [row["Essay (7)"] for row in filled] == ["5.00", "4", "3", "5", ""]
-    for words in [
-        "not in the sheet:\n  doejane (14)",
-        "no submission:\n  =Absent",
-        "Unreadable submission:\n  leeann",
+    with subprocess.Popen([*KATA, *words], stderr=subprocess.PIPE, text=True) as run:
+        wait_for(started.exists)
+        with suspended(run.pid):
+            time.sleep(3)
+        assert "trying again" not in run.stderr.read()
+    assert column("total") == {"alpha": "10"}
+
+
+def test_shards_join_into_the_whole_and_a_mix_is_refused(again, tmp_path):
+    assert "--shard needs --seed" in batch("class", "--shard", "1/2", out="x", status=2)
+    for number in (1, 2):
+        batch(
+            "class",
+            *ONLY_CENTER,
+            "--timeout",
+            9,
+            "--shard",
+            f"{number}/2",
+            "--seed",
+            again,
+            out=number,
+        )
+    assert gradebook(1, out="half", status=1).endswith(
+        "unfinished:\n  alpha.py\n  copier\n  empty\n  other\n"
+    )
+    gradebook(1, 2, out="joined")
+    assert reports_in(tmp_path / "joined") == reports_in(tmp_path / "out")
+    for file in ("grades.csv", "index.html", "feedback/alpha.py.html"):
+        assert (tmp_path / "joined" / file).read_text("utf-8") == (
+            tmp_path / "out" / file
+        ).read_text("utf-8")
+    for file, change, words in [
+        ("2/reports/other.json", {"grader_version": "0.1"}, "different grader versions"),
+        ("2/batch.json", {"seed": again + 1}, "different seeds"),
     ]:
-        assert words in said
+        (tmp_path / file).write_text(json.dumps(json.loads((tmp_path / file).read_text()) | change))
+        assert words in gradebook(1, 2, out="joined", status=2)
 
 
-@pytest.fixture(scope="module")
-def moodle(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("moodle")
-    batch(write_zip(folder / "in.zip", MOODLE), out=folder / "out")
-    return folder / "out"
+def test_whole_class_is_not_graded_as_one_student(tmp_path):
+    files = {f"{name}_1_assignsubmission_file/center.py": CENTER for name in ("alpha", "bravo")}
+    done = kata("grade", write_zip(tmp_path / "in.zip", files))
+    assert (done.returncode, "kata batch" in done.stderr) == (2, True)
 
 
-@pytest.mark.parametrize(
-    ("sheet", "words", "expected"),
-    [
-        (
-            "\ufeffIdentifier,Full name,Grade,Maximum Grade,Last modified (grade)\r\nParticipant 101,José 李,,100.00,-\r\nParticipant 102,Ann Lee,,100.00,-\r\n",
-            [],
-            "Ann Lee,90,100.00,-",
-        ),
-        (
-            "Title\n\nIDENTIFIER;Full name; grade ;Maximum grade\nParticipant 102;Ann Lee;;5,00\n;;;\n",
-            [],
-            "Ann Lee;4,5;5,00",
-        ),
-        (
-            "ID,Name,Bewertung,Bestwertung\nTeilnehmer/in102,Ann Lee,,10\n",
-            ["--column", "Bewertung"],
-            "Ann Lee,9,10",
-        ),
-        ('Student,ID,Section\n"Lee, Ann",101,A\n', [], '"Lee, Ann",101,A,9'),
-        ("Student,ID,Essay (7)\nAnn Lee,1,4\n", [], "Ann Lee,1,4,9"),
-        ("Student,ID,Week 3 (7)\nPuntos posibles,,3.0E+01\nAnn Lee,1,\n", [], "Ann Lee,1,27"),
-    ],
-    ids=["plain", "resaved", "translated", "by name", "new column", "only column"],
-)
-def test_moodle_download_to_filled_sheet(moodle, tmp_path, sheet, words, expected):
-    write(tmp_path, {"sheet.csv": sheet})
-    assert kata("gradebook", moodle, "--out", "out", "--fill", "sheet.csv", *words).returncode == 0
-    assert totals() == {"Ann Lee": "9", "Bo Kim": "10", "José 李": "10"}
-    assert (
-        (tmp_path / "out/sheet-filled.csv")
-        .read_text(encoding="utf-8")
-        .splitlines()[-1]
-        .endswith(expected)
+def test_file_that_is_open_in_excel_is_named(tmp_path, monkeypatch):
+    def as_on_windows(source, target):
+        raise PermissionError(13, "Access is denied", str(source), 5, str(target))
+
+    file = write(tmp_path / "out", {"grades.csv": "old"}) / "grades.csv"
+    monkeypatch.setattr(type(file), "replace", as_on_windows)
+    with pytest.raises(OSError, match="open in Excel") as error:
+        write_atomically(file, "new")
+    assert (error.value.filename, list(file.parent.iterdir()), file.read_text()) == (
+        str(file),
+        [file],
+        "old",
     )
-
-
-@pytest.mark.parametrize(
-    ("sheet", "words"),
-    [
-        ("Student,ID,PCA 1 (7),PCA 2 (8)\nAnn Lee,1,,\n", "Give --column one of: 'PCA 1 (7)'"),
-        ('Student,ID,PCA (7)\nPoints Possible,,"1,000"\nAnn Lee,1,\n', "not a plain number"),
-        ("name,points\nAnn,1\n", "neither a Canvas gradebook"),
-        ("Student,ID\nJosé,1".encode("cp1252"), "not UTF-8"),
-    ],
-)
-def test_doubtful_sheet_is_refused(moodle, tmp_path, sheet, words):
-    write(tmp_path, {"sheet.csv": sheet})
-    done = kata("gradebook", moodle, "--out", "out", "--fill", "sheet.csv")
-    assert (done.returncode, words in done.stderr) == (2, True)
-
-
-def test_grades_never_replace_the_ids(moodle, tmp_path):
-    write(tmp_path, {"sheet.csv": CANVAS_SHEET})
-    assert (
-        kata(
-            "gradebook", moodle, "--out", "out", "--fill", "sheet.csv", "--column", "ID"
-        ).returncode
-        == 2
-    )
-
-
-def test_gradebook_refuses_a_mix_and_tells_of_a_missing_shard(tmp_path):
-    write(tmp_path / "class", {"a/center.py": CENTER, "b/center.py": CENTER})
-    assert "--shard needs --seed" in kata("batch", "class", "--out", "x", "--shard", "1/2").stderr
-    for out, shard, seed in [("one", "1/2", 1), ("two", "2/2", 1), ("other", "2/2", 2)]:
-        batch("class", "--shard", shard, "--seed", seed, out=out)
-    assert "different seeds" in kata("gradebook", "one", "other", "--out", "out").stderr
-    partial = kata("gradebook", "one", "--out", "out")
-    assert (partial.returncode, partial.stdout.endswith("unfinished:\n  b\n")) == (1, True)
-    report = tmp_path / "two/reports/b.json"
-    report.write_text(json.dumps(json.loads(report.read_text()) | {"grader_version": "0.1"}))
-    assert "different grader versions" in kata("gradebook", "one", "two", "--out", "out").stderr

@@ -8,8 +8,10 @@ on:
       source:
         description: A folder of submissions, or a Canvas or Moodle zip
         default: submissions
+      assignment:
+        description: An assignment file. An adjustments.csv at the top is applied too.
       track:
-        description: core, applied, variations or all
+        description: Without an assignment, core, applied, variations or all
         default: core
       shards:
         description: How many machines to use (1 to 256)
@@ -62,20 +64,23 @@ jobs:
       - name: Grade this shard
         env:
           SOURCE: ${{ inputs.source }}
-          TRACK: ${{ inputs.track }}
+          CHOICE: ${{ inputs.assignment && format('--assignment={0}', inputs.assignment) || format('--track={0}', inputs.track) }}
           SEED: ${{ needs.plan.outputs.seed }}
           SHARD: ${{ matrix.shard }}/${{ inputs.shards }}
         run: >-
-          kata batch "$SOURCE" --out results --track "$TRACK"
+          kata batch "$SOURCE" --out results "$CHOICE"
           --seed "$SEED" --shard "$SHARD" --isolation sandbox
+      # A fault of the grader on one student fails that step, and must not lose the others.
       - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
           path: results
 
   # No student's code runs here: reports are only read as data.
   join:
-    needs: grade
+    needs: [plan, grade]
+    if: ${{ !cancelled() && needs.plan.result == 'success' }}
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v7
@@ -91,8 +96,11 @@ jobs:
       - name: Join the shards
         run: |
           pip install .
+          mkdir -p gradebook
+          if [ -f adjustments.csv ]; then cp adjustments.csv gradebook; fi
           find shards -name batch.json -printf '%h\0' | xargs -0 kata gradebook --out gradebook
       - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
         with:
           name: gradebook
           path: gradebook

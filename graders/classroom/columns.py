@@ -11,7 +11,7 @@ NEW_COLUMN = "PCA kata"
 
 
 def grade_column(
-    sheet: Sheet, chosen: str | None, title: str, filled_before: Sequence[str], points: float
+    sheet: Sheet, chosen: str | None, title: str, filled_before: str, points: float
 ) -> int:
     """`title` is the assignment's. A Canvas sheet with no column for it gets one."""
     if sheet.lms == "moodle" and sheet.columns(["scale"]):
@@ -20,12 +20,15 @@ def grade_column(
             "Set its grade type to Point, and download the worksheet again."
         )
     wanted = chosen or ("Grade" if sheet.lms == "moodle" else None)
-    if wanted and (index := sheet.column(wanted)) is not None:
+    if found := sheet.titled(wanted or ""):
+        index, *others = found
+        if others:
+            raise _which_column(f"Several columns are called '{wanted}'.", sheet, found)
         if index in (sheet.id_column, *sheet.columns([*OWN_NAME, *OTHER_NAMES])):
             raise KataError(f"'{chosen}' says who a student is, so it cannot take the grades.")
         return index
     assignments = [i for i, it in enumerate(sheet.header) if ASSIGNMENT_ID.search(key(it))]
-    if not chosen and (earlier := _titled(sheet, filled_before[-1:])):
+    if not chosen and len(earlier := sheet.titled(filled_before)) == 1:
         return earlier[0]
     if sheet.lms == "moodle" or (chosen and assignments):
         raise _which_column(f"No column is called '{wanted}'.", sheet, assignments)
@@ -39,7 +42,7 @@ def grade_column(
 
 def _guess(sheet: Sheet, title: str, assignments: list[int]) -> int | None:
     """Never a column that may be some other assignment's."""
-    likely = _titled(sheet, [title]) or _titled(sheet, [NEW_COLUMN])
+    likely = sheet.titled(title) or sheet.titled(NEW_COLUMN)
     likely = likely or [
         i for i in assignments if re.search(r"\b(pca|kata)\b", key(sheet.header[i]))
     ]
@@ -50,12 +53,6 @@ def _guess(sheet: Sheet, title: str, assignments: list[int]) -> int | None:
         raise _which_column(why, sheet, assignments)
     is_sole = len(assignments) == 1 and not sheet.holds_marks(assignments[0])
     return next(iter(likely or (assignments if is_sole else [])), None)
-
-
-def _titled(sheet: Sheet, titles: Sequence[str]) -> list[int]:
-    wanted = {key(title) for title in titles if title}
-    headings = enumerate(map(key, sheet.header))
-    return [i for i, heading in headings if wanted & {heading, ASSIGNMENT_ID.sub("", heading)}]
 
 
 def _which_column(why: str, sheet: Sheet, columns: Sequence[int]) -> KataError:

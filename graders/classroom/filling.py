@@ -23,7 +23,7 @@ class Filling:
         self.sheet = sheet = sheets.read(path)
         points = sum(rules.points[name] if rules else POINTS for name in manifest.exercises)
         title = rules.title if rules else ""
-        self._grades = grade_column(sheet, column, title, history.columns, points)
+        self._grades = grade_column(sheet, column, title, history.column, points)
         self._pairing = Pairing(sheet, manifest.members, self._grades)
         self._maximum = {id(row): sheet.maximum(row, self._grades) for row in sheet.students}
         self._our_comments = set(history.comments)
@@ -40,7 +40,8 @@ class Filling:
 
     def read_lateness(self) -> None:
         """It goes into the history, so that a later batch applies it too."""
-        if self.sheet.lms != "moodle" or not self._manifest.assignment:
+        has_status = self.sheet.is_translated or self.sheet.columns(["status"])
+        if not (self.sheet.lms == "moodle" and has_status and self._manifest.assignment):
             return
         for name, rows in self._pairing.rows.items():
             if rows and name not in self._pairing.unclear:
@@ -58,9 +59,9 @@ class Filling:
         for cells in self._pairing.unclaimed:
             name = self.sheet.name_of(cells) or cells[self.sheet.id_column]
             self.lists["In the sheet, but with no submission"].append(name)
-        history = self._history
-        history.columns = [*(it for it in history.columns if it != self.column), self.column]
-        history.comments = sorted(self._our_comments)
+        if self.count:
+            self._history.column = self.column
+            self._history.comments = sorted(self._our_comments)
 
     def _reason_to_leave(self, row: Row) -> str | None:
         if not self._pairing.rows[row.report_name]:

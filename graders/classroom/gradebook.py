@@ -53,7 +53,7 @@ def join(folders: Sequence[Path], out: Results) -> Joined:
     histories = [results.sheet_history() for results in [*batches, out]]
     history = SheetHistory(
         {name: late for history in histories for name, late in history.lateness.items()},
-        _each_once(history.columns for history in histories),
+        next((history.column for history in reversed(histories) if history.column), ""),
         _each_once(history.comments for history in histories),
     )
     return Joined(manifest, {name: homes[name] for name in names if name in homes}, history)

@@ -41,7 +41,8 @@ class Pairing:
         """Whether the download's name has anything of the row's, so far as the row has one."""
         name, theirs = _letters(member.given_name), self._sheet.name_of(row)
         is_hidden = name in _letters(row[self._sheet.id_column])  # as in "Participant"
-        parts = [word for word in words(theirs) if len(word) > 1] or words(theirs)
+        parts = words(re.sub(r"\d", " ", theirs))
+        parts = tuple(word for word in parts if len(word) > 1) or parts
         return is_hidden or not parts or any(word in name for word in parts)
 
     def _rows_of(self, member: Member) -> list[Cells]:

@@ -56,15 +56,20 @@ class _Child:
     def __init__(self, server: Server[Any], scratch: str):
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(server, theirs, scratch))
-        self._process.start()
+        self._process = context.Process(target=_serve, args=(theirs, scratch))
+        # Ctrl-C is the parent's to act on. The child inherits this, so it holds from the start.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            self._process.start()
+        finally:
+            signal.signal(signal.SIGINT, handler)
         theirs.close()
+        self._send(server)
 
     def begin(self, task: str) -> None:
         self.task = task
         self._usage, self._polls, self._last_poll = Usage(self._pid), 0, time.monotonic()
-        with suppress(OSError):  # if it has died, that is seen next
-            self.pipe.send(task)
+        self._send(task)
 
     def result(self, seconds: float) -> Any:
         """None while it is at work."""
@@ -88,17 +93,21 @@ class _Child:
         self._process.join()
         self.pipe.close()
 
+    def _send(self, message: object) -> None:
+        with suppress(OSError):  # if it has died, that is seen next
+            self.pipe.send(message)
+
     @property
     def _pid(self) -> int:
         assert self._process.pid
         return self._process.pid
 
 
-def _serve(server: Server[Any], pipe: Any, scratch: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
+def _serve(pipe: Any, scratch: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it is not inherited
     tempfile.tempdir = scratch
     threading.Thread(target=_follow_parent, args=[scratch], daemon=True).start()
-    with server() as do, suppress(EOFError, OSError):
+    with suppress(EOFError, OSError), pipe.recv()() as do:
         while True:
             pipe.send(do(pipe.recv()))
 

@@ -1,6 +1,7 @@
 """Writes all that is made from the reports: grades, pages, copies and uploads."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from graders.classroom import uploads
 from graders.classroom.adjustments import Adjustment
@@ -46,16 +47,22 @@ def publish(
         manifest.ignored,
         list(absent),
     )
-
-    def code_of(row: Row, exercise: str) -> list[Line]:
-        answer = results.work(row.report_name).answers.get(exercise)
-        return answer.lines if answer else []
-
     write_atomically(folder / "grades.csv", spreadsheet.grades(summary))
     write_atomically(folder / "similar.csv", spreadsheet.similar(summary))
-    write_atomically(folder / "index.html", page.render(summary, code_of))
+    write_atomically(folder / "index.html", page.render(summary, partial(_code, results, manifest)))
     uploads.write(results, manifest, rows)
     return summary
+
+
+def _code(results: Results, manifest: Manifest, row: Row, exercise: str) -> list[Line]:
+    """Nothing, where it is a pack's solution."""
+    answer = results.work(row.report_name).answers.get(exercise)
+    reference = manifest.references.get(exercise)
+    if not answer or (
+        reference and not reference.lines and answer.signature == reference.signature
+    ):
+        return []
+    return answer.lines
 
 
 def _lateness(results: Results, manifest: Manifest) -> dict[str, Lateness]:

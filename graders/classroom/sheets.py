@@ -28,16 +28,13 @@ class Sheet:
     rows: list[Cells]
     id_column: int
 
-    def column(self, title: str) -> int | None:
-        """By its title, with or without Canvas's number after it."""
-        found = [
+    def titled(self, title: str) -> list[int]:
+        """The columns of that title, with or without Canvas's number after it."""
+        return [
             index
             for index, heading in enumerate(map(key, self.header))
-            if key(title) in (heading, ASSIGNMENT_ID.sub("", heading))
+            if title and key(title) in (heading, ASSIGNMENT_ID.sub("", heading))
         ]
-        if len(found) > 1:
-            raise KataError(f"Several columns are called '{title}'. Give --column the full title.")
-        return found[0] if found else None
 
     def columns(self, titles: Sequence[str]) -> list[int]:
         return [index for index, heading in enumerate(self.header) if key(heading) in titles]

@@ -113,7 +113,8 @@ class SheetHistory:
     """sheets.json: what has been read from an LMS's sheets, and written into them."""
 
     lateness: dict[str, Lateness] = field(default_factory=dict)
-    columns: list[str] = field(default_factory=list)
+    column: str = ""
+    """The one that was last filled."""
     comments: list[str] = field(default_factory=list)
     """Hashes, which tell our comments from the instructor's."""
 

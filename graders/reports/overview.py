@@ -9,7 +9,7 @@ from typing import NamedTuple
 from graders.reports.summary import Row
 
 BANDS = 10
-NO_ANSWER = {"missing": "No file", "not_started": "Not started", "grader_error": "Not graded"}
+NO_ANSWER = {"missing": "Missing", "not_started": "Not started", "grader_error": "Not graded"}
 
 
 class Band(NamedTuple):

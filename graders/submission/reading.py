@@ -94,10 +94,10 @@ def neighbours(path: Path, sources: Sequence[Source], prefix: str = "") -> Itera
         others = [it for it in sorted(path.parent.iterdir()) if it.name != path.name]
     for other in others:
         with suppress(OSError, KataError):
-            if other.is_symlink() or other.name in OUR_FOLDERS:
+            if other.name in OUR_FOLDERS or other.name in LIBRARIES or other.is_symlink():
                 continue
-            if other.is_file():
+            if tree.suffix_of(other.name) in CODE and other.is_file():
                 yield tree.file_entry(other, prefix + other.name)
-            elif other.name not in LIBRARIES and any(imports(it, other.name) for it in sources):
+            elif any(imports(source, other.name) for source in sources) and other.is_dir():
                 for entry in tree.folder_entries(other):
                     yield replace(entry, path=f"{prefix}{other.name}" / entry.path)

@@ -1,0 +1,234 @@
+"""One homework, from a Canvas and a Moodle download to the returned feedback."""
+
+import json
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from graders.reports import page as class_page
+from graders.reports.marks import Mark
+from graders.reports.summary import Outcome, Row, Summary
+from tests.browser import browser, page  # noqa: F401
+from tests.classes import batch, column, gradebook, rows
+from tests.helpers import CENTER, FLAT_MEAN, notebook, solution, write, write_zip
+
+# ruff: noqa: F811
+ASSIGNMENT = """\
+title = "Homework <3>"
+hints = false
+[late]
+percent_per_day = 10
+[exercises]
+center = { points = 5, forbid = ["numpy.average"] }
+pca_svd = { points = 25 }
+"""
+ACTIVE = "</ol><script>alert(1)</script><img src=x onerror=alert(2)>"
+ADJUSTMENTS = f"""\
+student,exercise,score,days_late,comment
+bravo,,,0,Extension agreed.
+104,center,4,,{ACTIVE}
+"""
+UNUSUAL = """\
+import numpy as np
+
+def pca_svd(X, k):
+    total = sum(row for row in X.astype(float))
+    mean = (total / X.shape[0])[None]
+    parts = np.linalg.svd(np.subtract(X, mean), False)
+    W = np.stack([parts[2][i] for i in range(k)], 1)
+    return np.subtract(X, mean).dot(W), W, np.square(parts[1][:k]) / X.shape[0], mean
+"""
+DISGUISED = "# My own work\n" + re.sub(r"\b(X|total|parts)\b", r"my_\1", UNUSUAL).replace(
+    "np", "numpy"
+)
+WORK = {
+    "alpha": {"center.py": CENTER, "pca_svd.py": solution("pca_svd").replace("Xc", "A")},
+    "bravo": {"center.py": CENTER, "pca_svd.py": UNUSUAL},
+    "charlie": {"hw.ipynb": notebook("!ls", CENTER, DISGUISED)},
+    "delta": {"center.py": f"def center(X):\n    raise ValueError({ACTIVE!r})"},
+    "echo": {"center.py": FLAT_MEAN},
+    "foxtrot": {"center.py": CENTER.replace("X.mean(", "np.average(X, ")},
+}
+LATE = ("alpha", "bravo")
+TOTALS = {"alpha": "27", "bravo": "25", "charlie": "25", "delta": "4", "echo": "5", "foxtrot": "0"}
+
+
+def hand_in(folder, form, resubmitted):
+    """Grades the download, and again once echo has handed in a right center."""
+    files = {
+        form.format(
+            name=name, id=number, late="_LATE" * (name in LATE), file=file, at=len(file)
+        ): code
+        for number, (name, work) in enumerate(WORK.items(), start=101)
+        for file, code in work.items()
+    }
+    write(folder, {"hw.toml": ASSIGNMENT, "out/adjustments.csv": ADJUSTMENTS})
+    source, out = write_zip(folder / "in.zip", files), folder / "out"
+    batch(source, "--assignment", folder / "hw.toml", out=out)
+    assert column("total", out / "grades.csv")["echo"] == "4.5"
+    (folder / "hw.toml").unlink()
+    said = batch(write_zip(source, files | {resubmitted: CENTER}), out=out)
+    assert "1 graded, 5 unchanged" in said
+    source.unlink()
+    return said
+
+
+@pytest.fixture(scope="module")
+def canvas(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("canvas")
+    hand_in(folder, "{name}{late}_{id}_{id}{at}_{file}", "echo_105_99999_center-1.py")
+    return folder / "out"
+
+
+def members(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_homework_from_canvas(canvas):
+    shutil.copytree(canvas, "out")
+    lines = [f"{name},{number}," for number, name in enumerate(WORK, start=101)]
+    write(Path(), {"sheet.csv": "\n".join(["Student,ID,HW (9)", "Points Possible,,30", *lines])})
+    said = gradebook("out", "--fill", "sheet.csv")
+    assert column("HW (9)", "out/sheet-filled.csv") == {"Points Possible": "30", **TOTALS}
+    assert re.findall(r"\n  (\w+): ", said) == ["alpha"]
+    assert list(rows()[0].items())[2:9] == [
+        ("late", "late"), ("center", "5"), ("pca_svd", "25"), ("raw", "30"),
+        ("days_late", "1"), ("total", "27"), ("max", "30"),
+    ]  # fmt: skip
+    assert column("mistakes")["foxtrot"] == "center: forbidden-function"
+    upload = members("out/feedback-canvas.zip")
+    assert [name.split("_")[0] for name in upload] == list(WORK)
+    assert "# Total: 5 of 30 points." in upload["echo_105_99999_center-1.py"]
+    assert (
+        "Total: 25 of 30" in json.loads(upload["charlie_103_1038_hw.ipynb"])["cells"][0]["source"]
+    )
+    assert all(line.startswith("#") for line in upload["delta_104_1049_center.py"].splitlines())
+
+
+def test_homework_from_moodle(tmp_path):
+    form = "{name}_{id}_assignsubmission_file/{file}"
+    assert "Lateness is not yet known" in hand_in(
+        tmp_path, form, form.format(name="echo", id=105, file="center.py")
+    )
+    lines = [
+        f"Participant {number},{name},Submitted for grading{' - 5 hours 1 min late' * (name in LATE)},,30.00,"
+        for number, name in enumerate(WORK, start=101)
+    ]
+    write(
+        tmp_path,
+        {
+            "sheet.csv": "\n".join(
+                ["Identifier,Full name,Status,Grade,Maximum Grade,Feedback comments", *lines]
+            )
+        },
+    )
+    assert "Needs attention" not in gradebook("out", "--fill", "sheet.csv")
+    sheet = rows("out/sheet-filled.csv")
+    assert {row["Full name"]: row["Grade"] for row in sheet} == column("total") == TOTALS
+    assert "Extension agreed." in sheet[1]["Feedback comments"]
+    upload = members("out/feedback-moodle.zip")
+    assert (
+        "1 day late: 10% is taken off 30" in upload["alpha_101_assignsubmission_file/feedback.html"]
+    )
+
+
+def test_solution_of_a_pack_is_shown_nowhere(tmp_path):
+    code = UNUSUAL.replace("def pca_svd(X, k):", 'def spread(X, k):\n    """Secret."""')
+    code = code.replace("return np.subtract(X, mean).dot(W), W,", "return W * W,")
+    files = {
+        "private/spread/solution.py": code,
+        "private/spread/inputs.py": "def inputs(rng):\n    yield rng.normal(size=(5, 3)), 2",
+        "class/alpha/spread.py": code.replace("total", "added"),
+        "class/bravo/spread.py": "def spread(X, k):\n    return X, X, X",
+        "class/bravo/kata.toml": "[exercises]\nspread = 99",
+    }
+    batch(write(tmp_path, files) / "class", "--pack", "private")
+    write(tmp_path, {"private/spread/inputs.py": files["private/spread/inputs.py"] + "  # new"})
+    assert "2 graded" in batch("class")
+    shutil.rmtree("private")
+    gradebook("out", out="joined")
+    assert column("max", "joined/grades.csv") == {"alpha": "10", "bravo": "10"}
+    assert column("same_as", "joined/similar.csv") == {"alpha": "reference"}
+    files = [file for file in Path("joined").rglob("*.*") if b"np.stack" in file.read_bytes()]
+    assert {file.stem for file in files} == {"alpha"}
+
+
+def test_copies_are_unusual_answers_and_not_short_ones(canvas):
+    assert [tuple(row.values()) for row in rows(canvas / "similar.csv")] == [
+        ("alpha", "pca_svd", "reference"),
+        ("bravo", "pca_svd", "charlie"),
+        ("charlie", "pca_svd", "bravo"),
+    ]
+
+
+def test_feedback_names_nobody_else(canvas):
+    for name in WORK:
+        text = (canvas / f"feedback/{name}.html").read_text("utf-8")
+        assert [other for other in WORK if other in text] == [name]
+        assert "kata hint" not in text
+
+
+def test_pages_keep_text_as_text_and_fit_a_phone(canvas, page):
+    page.context.set_offline(True)
+    page.set_viewport_size({"width": 390, "height": 800})
+    for file, words in {
+        "index.html": [ACTIVE, "Do not share it", "Homework <3>", "2 of the students", "my_parts"],
+        "feedback/delta.html": [ACTIVE, "set this to 4 of 5 points. The grader gave 0."],
+        "feedback/bravo.html": ["Extension agreed.", "25 of 30 points", "2 of 2", "line 8"],
+    }.items():
+        page.goto((canvas / file).as_uri())
+        assert [it for it in words if it not in page.text_content("body")] == []
+        assert page.locator("img, main script").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert "np.square" in page.inner_text(".code mark")
+
+
+def test_class_page_by_keyboard(canvas, page):
+    def shown():
+        return page.locator("tbody tr:visible th a").all_inner_texts()
+
+    page.goto((canvas / "index.html").as_uri())
+    assert page.locator("h2").first.inner_text().startswith("Needs attention")
+    assert page.locator(".losses a").first.inner_text() == "pca_svd"
+    page.get_by_role("button", name="Total").press("Enter")
+    assert shown() == ["foxtrot", "delta", "echo", "bravo", "charlie", "alpha"]
+    page.get_by_label("Find").press_sequentially("divides")
+    assert shown() == ["bravo", "charlie"]
+    page.get_by_label("Show").press("l")
+    assert shown() == ["bravo"]
+    page.locator("#attention a").press("Enter")
+    assert (page.url.endswith("#student-101"), len(shown())) == (True, 6)
+    with page.expect_download() as download:
+        page.get_by_text("for Excel").press("Enter")
+    assert (
+        download.value.path().read_bytes() == b"\xef\xbb\xbf" + (canvas / "grades.csv").read_bytes()
+    )
+    page.locator("#student-101 a").click()
+    assert "27 of 30 points" in page.inner_text("main")
+
+
+def test_class_page_with_a_thousand_students(tmp_path, page):
+    def row(number):
+        cause = f"All were told this. Only {number} was told that."
+        outcomes = {"center": Outcome("failed", "mean-shape", "a claim", cause)}
+        mark = Mark("", {"center": number % 10}, {"center": 10})
+        return Row(f"{number}.json", f"student {number}", None, False, mark, outcomes)
+
+    summary = Summary(["center"], 0, None, [*map(row, range(1000))], [], [], [], [])
+    write(tmp_path, {"index.html": class_page.render(summary, lambda *_: [])})
+    page.goto((tmp_path / "index.html").as_uri() + "#student-900")
+    assert page.locator(".group h4 + p").all_text_contents() == ["All were told this."]
+    assert (
+        0
+        <= page.locator("thead th").first.bounding_box()["y"]
+        < page.locator("#student-900").bounding_box()["y"]
+        < 800
+    )
+    page.emulate_media(media="print")
+    assert page.evaluate(
+        "(it => it.scrollHeight <= it.clientHeight)(document.querySelector('.scroller'))"
+    )
