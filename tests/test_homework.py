@@ -13,7 +13,8 @@ from graders.reports.marks import Mark
 from graders.reports.summary import Outcome, Row, Summary
 from tests.browser import browser, page  # noqa: F401
 from tests.classes import batch, column, gradebook, rows
-from tests.helpers import CENTER, FLAT_MEAN, notebook, solution, write, write_zip
+from tests.helpers import CATALOG, CENTER, FLAT_MEAN, notebook, solution, write, write_zip
+from tests.test_copies import UNUSUAL as LOOPS
 
 # ruff: noqa: F811
 ASSIGNMENT = """\
@@ -136,25 +137,28 @@ def test_homework_from_moodle(tmp_path):
     )
 
 
-def test_solution_of_a_pack_is_shown_nowhere(tmp_path):
-    code = UNUSUAL.replace("def pca_svd(X, k):", 'def spread(X, k):\n    """Secret."""')
-    code = code.replace("return np.subtract(X, mean).dot(W), W,", "return W * W,")
+def test_pack_keeps_its_solution_and_answers_for_its_faults(tmp_path):
+    shutil.copytree(CATALOG.find("center").folder, "private/shift")
     files = {
-        "private/spread/solution.py": code,
-        "private/spread/inputs.py": "def inputs(rng):\n    yield rng.normal(size=(5, 3)), 2",
-        "class/alpha/spread.py": code.replace("total", "added"),
-        "class/bravo/spread.py": "def spread(X, k):\n    return X, X, X",
-        "class/bravo/kata.toml": "[exercises]\nspread = 99",
+        "private/shift/solution.py": LOOPS,
+        "private/shift/exercise.toml": 'functions = ["center"]',
+        "class/alpha/shift.py": LOOPS.replace("total", "added"),
+        "class/bravo/shift.py": FLAT_MEAN,
+        "class/bravo/kata.toml": "[exercises]\nshift = 99",
     }
     batch(write(tmp_path, files) / "class", "--pack", "private")
-    write(tmp_path, {"private/spread/inputs.py": files["private/spread/inputs.py"] + "  # new"})
-    assert "2 graded" in batch("class")
-    shutil.rmtree("private")
+    Path("private").rename("away")
     gradebook("out", out="joined")
-    assert column("max", "joined/grades.csv") == {"alpha": "10", "bravo": "10"}
+    assert column("total", "joined/grades.csv") == {"alpha": "10", "bravo": "9"}
     assert column("same_as", "joined/similar.csv") == {"alpha": "reference"}
-    files = [file for file in Path("joined").rglob("*.*") if b"np.stack" in file.read_bytes()]
+    files = [file for file in Path("joined").rglob("*.*") if b"column_mean" in file.read_bytes()]
     assert {file.stem for file in files} == {"alpha"}
+
+    write(Path("away").rename("private"), {"shift/checks.py": "1 / 0"})
+    write(tmp_path, {"out/adjustments.csv": "student,exercise,score\nalpha,shift,8"})
+    said = batch("class", status=3)
+    assert column("total") == {"alpha": "8", "bravo": ""}
+    assert "Needs attention:\n  bravo: Not graded, through a fault of the exercise" in said
 
 
 def test_copies_are_unusual_answers_and_not_short_ones(canvas):

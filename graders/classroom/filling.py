@@ -65,6 +65,8 @@ class Filling:
 
     def _reason_to_leave(self, row: Row) -> str | None:
         if not self._pairing.rows[row.report_name]:
+            if self._pairing.has_id_of(self._manifest.members[row.report_name]):
+                return "Not filled, since the row with their number has another name"
             return "Graded, but not in the sheet"
         if row.report_name in self._pairing.unclear:
             return "Not matched one to one with a row"

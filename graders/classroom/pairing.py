@@ -45,6 +45,9 @@ class Pairing:
         parts = tuple(word for word in parts if len(word) > 1) or parts
         return is_hidden or not parts or any(word in name for word in parts)
 
+    def has_id_of(self, member: Member) -> bool:
+        return member.lms == self._sheet.lms and member.id in self._by_id
+
     def _rows_of(self, member: Member) -> list[Cells]:
         name = member.given_name
         if team := self._by_team.get(_letters(name)):

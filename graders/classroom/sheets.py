@@ -72,7 +72,7 @@ class Sheet:
         """With any separator of thousands taken out."""
         if self.lms == "moodle":
             found = [column + 1] if self.is_translated else self.columns(["maximum grade"])
-            text = [*row, ""][found[0]].strip() if found else ""
+            text = ([*row, ""][found[0]].strip() or "(empty)") if found else ""
         else:
             text = self.points_row[column].strip() if self.points_row else ""
             text = re.sub(r"(?<=\d)[.,\s](?=\d{3}[.,]\d)", "", text)

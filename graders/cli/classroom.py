@@ -162,7 +162,10 @@ def _deliver(filling: "Filling", path: Path) -> None:
         write_atomically(path, filling.sheet.as_text())
         _say(f"Grades filled into '{filling.column}' of {path}: {filling.count}.")
     else:
-        _say("No row of the sheet matches a student, so it is not filled. Is it this class's?")
+        _say(
+            "No row of the sheet matches a student, so it is not filled. Is it this class's?",
+            err=True,
+        )
     for heading, students in filling.lists.items():
         _list(heading, students)
 
