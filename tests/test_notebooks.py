@@ -78,7 +78,7 @@ def test_notebook_and_its_export_are_graded(tmp_path, name):
     ids=range(8),
 )
 def test_colab_export_is_graded(grade, script):
-    assert grade({"center.py": script.replace("\n", "\r\n")}).score == 10
+    assert grade({"center.py": script.replace("\n", " \r\n")}).score == 10
 
 
 def test_notes_say_what_was_skipped_but_not_how_the_grader_was_installed(grade):
