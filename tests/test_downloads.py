@@ -47,6 +47,10 @@ LAYOUTS = {
         {"alpha@example.org_501_pca_1_1_center.py": RIGHT, "bravo@example.org_502_pca_1_1_center.py": WRONG},
         {("alpha@example.org_501_pca_1_1_center", None): 10, ("bravo@example.org_502_pca_1_1_center", None): 9},
     ),
+    "one prefix": (
+        {"hw_3_2026_alpha.py": RIGHT, "hw_3_2026_bravo.py": WRONG},
+        {("hw_3_2026_alpha", None): 10, ("hw_3_2026_bravo", None): 9},
+    ),
     "groups": (
         {"team_1_105_9005_center.py": RIGHT, "lab_1_107_9007_center.py": WRONG, "team_2_LATE_108_9008_center.py": WRONG},
         {("team_1", "105"): 10, ("lab_1", "107"): 9, ("team_2", "108"): 9},

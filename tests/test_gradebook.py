@@ -221,3 +221,10 @@ def test_override_settles_an_unreadable_submission(canvas):
     attention = column("attention")
     assert (attention["threecharlie"], "90 of 10" in attention["twobravo"]) == ("", True)
     assert "adjustments.csv' is not applied" in gradebook("out", out="elsewhere")
+
+
+def test_edited_grades_are_set_aside(canvas):
+    assert "edited" not in gradebook("out")
+    write(Path("out"), {"grades.csv": "my own marks"})
+    assert "grades.csv was edited" in gradebook("out")
+    assert [file.read_text() for file in Path("out").glob("grades-edited-*")] == ["my own marks"]

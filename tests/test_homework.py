@@ -13,7 +13,7 @@ from graders.reports.marks import Mark
 from graders.reports.summary import Outcome, Row, Summary
 from tests.browser import browser, page  # noqa: F401
 from tests.classes import batch, column, gradebook, rows
-from tests.helpers import CATALOG, CENTER, FLAT_MEAN, notebook, solution, write, write_zip
+from tests.helpers import CENTER, FLAT_MEAN, notebook, solution, write, write_zip
 from tests.test_copies import UNUSUAL as LOOPS
 
 # ruff: noqa: F811
@@ -138,23 +138,23 @@ def test_homework_from_moodle(tmp_path):
 
 
 def test_pack_keeps_its_solution_and_answers_for_its_faults(tmp_path):
-    shutil.copytree(CATALOG.find("center").folder, "private/shift")
     files = {
         "private/shift/solution.py": LOOPS,
+        "private/shift/inputs.py": "def inputs(rng):\n    yield (rng.normal(size=(5, 3)),)",
         "private/shift/exercise.toml": 'functions = ["center"]',
         "class/alpha/shift.py": LOOPS.replace("total", "added"),
-        "class/bravo/shift.py": FLAT_MEAN,
+        "class/bravo/shift.py": "def center(X):\n    return 1 / 0",
         "class/bravo/kata.toml": "[exercises]\nshift = 99",
     }
     batch(write(tmp_path, files) / "class", "--pack", "private")
     Path("private").rename("away")
     gradebook("out", out="joined")
-    assert column("total", "joined/grades.csv") == {"alpha": "10", "bravo": "9"}
+    assert column("total", "joined/grades.csv") == {"alpha": "10", "bravo": "0"}
     assert column("same_as", "joined/similar.csv") == {"alpha": "reference"}
     files = [file for file in Path("joined").rglob("*.*") if b"column_mean" in file.read_bytes()]
     assert {file.stem for file in files} == {"alpha"}
 
-    write(Path("away").rename("private"), {"shift/checks.py": "1 / 0"})
+    write(Path("away").rename("private"), {"shift/inputs.py": "1 / 0"})
     write(tmp_path, {"out/adjustments.csv": "student,exercise,score\nalpha,shift,8"})
     said = batch("class", status=3)
     assert column("total") == {"alpha": "8", "bravo": ""}

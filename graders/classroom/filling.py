@@ -59,9 +59,10 @@ class Filling:
         for cells in self._pairing.unclaimed:
             name = self.sheet.name_of(cells) or cells[self.sheet.id_column]
             self.lists["In the sheet, but with no submission"].append(name)
-        if self.count:
-            self._history.column = self.column
-            self._history.comments = sorted(self._our_comments)
+
+    def added_to(self, history: SheetHistory) -> SheetHistory:
+        column = self.column if self.count else history.column
+        return replace(history, column=column, comments=sorted(self._our_comments))
 
     def _reason_to_leave(self, row: Row) -> str | None:
         if not self._pairing.rows[row.report_name]:

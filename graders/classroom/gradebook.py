@@ -55,6 +55,7 @@ def join(folders: Sequence[Path], out: Results) -> Joined:
         {name: late for history in histories for name, late in history.lateness.items()},
         next((history.column for history in reversed(histories) if history.column), ""),
         _each_once(history.comments for history in histories),
+        histories[-1].grades,
     )
     return Joined(manifest, {name: homes[name] for name in names if name in homes}, history)
 

@@ -10,12 +10,13 @@ from graders.classroom.download import Item
 from graders.classroom.lms import Label, canvas_labels, moodle_labels
 from graders.errors import KataError
 from graders.submission import tree
+from graders.submission.matching import attempt
 
 # A student may hand in one of these by mistake, and should then get a row that says so.
 WRONG_TYPES = (".pdf", ".doc", ".docx", ".rar", ".7z", ".tar", ".gz", ".tgz")
 # Other systems put one of these after the student, and the student's file after that.
 STAMP = re.compile(
-    r"\d{4}-\d\d-\d\d[-_ t]\d\d|([a-z]{3,9}\.? \d\d?|\d\d? [a-z]{3,9}),? \d{4},? \d"
+    r"\d{4}-\d\d-\d\d[-_ t]\d\d[-_:.]?\d\d|([a-z]{3,9}\.? \d\d?|\d\d? [a-z]{3,9}),? \d{4},? \d"
     r"|(?P<address>@[^_ ]+)|(?P<numbers>_\d+_\d+_)"
 )
 AGAIN = re.compile(r"\(\d+\)$|[\W_](copy|v\d+)$|\d{4}-\d\d-\d\d(?![-_ t]\d)")
@@ -44,7 +45,7 @@ def layout_of(items: Sequence[Item], exercises: Sequence[str], source: str) -> L
             break
         layout.ignored += [item.name for item in items if item is not wrapper]
         items = _without_strays(layout, wrapper.inside())
-    labels, is_lms = _labels(items)
+    labels, is_lms = _labels(items, exercises)
     others = [item for item in items if item.name not in labels]
     if not labels and _is_one_submission([item.name for item in items], exercises):
         raise KataError(f"'{source}' is one submission, not a class. Try: kata grade {source}")
@@ -71,13 +72,23 @@ def _without_strays(layout: Layout, items: Sequence[Item]) -> list[Item]:
     return kept
 
 
-def _labels(items: Sequence[Item]) -> tuple[dict[str, Label], bool]:
+def _labels(items: Sequence[Item], exercises: Sequence[str]) -> tuple[dict[str, Label], bool]:
     """The items that an LMS has named, and whether those are most of the download."""
     names = [item.name for item in items]
     moodle = moodle_labels(names)
     labels = moodle or canvas_labels(names)
+    if not moodle and _is_shared_prefix(list(labels.values()), exercises):
+        labels = {}
     is_most = len(labels) > sum(it.may_hold_work and it.name not in labels for it in items)
     return labels if is_most else moodle, is_most
+
+
+def _is_shared_prefix(labels: Sequence[Label], exercises: Sequence[str]) -> bool:
+    """As in hw_3_2026_alpha.py and hw_3_2026_bravo.py, which are not one student's called hw."""
+    code = [it for it in labels if tree.suffix_of(it.file) in tree.SIZE_LIMITS]
+    others = {attempt(PurePosixPath(it.file))[0] for it in code} - set(exercises)
+    repeats = len({it.attachment for it in code}) < len(code)
+    return len({it[:2] for it in labels}) == 1 and len(others) > (1 if repeats else 2)
 
 
 def _wrapper(items: Sequence[Item], exercises: Sequence[str]) -> Item | None:
@@ -88,7 +99,7 @@ def _wrapper(items: Sequence[Item], exercises: Sequence[str]) -> Item | None:
     inside = [item for item in work[0].inside() if len(item.name) <= tree.MAX_NAME]
     if any(_is_one_submission([item.name], exercises) for item in inside):
         return None
-    is_class = sum(item.may_hold_work for item in inside) > 1 or _labels(inside)[1]
+    is_class = sum(item.may_hold_work for item in inside) > 1 or _labels(inside, exercises)[1]
     return work[0] if is_class or _wrapper(inside, exercises) else None
 
 

@@ -1,6 +1,8 @@
 """Writes all that is made from the reports: grades, pages, copies and uploads."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from graders.classroom import uploads
@@ -47,11 +49,27 @@ def publish(
         manifest.ignored,
         list(absent),
     )
-    write_atomically(folder / "grades.csv", spreadsheet.grades(summary))
+    summary.notices += _write_grades(results, spreadsheet.grades(summary).encode())
     write_atomically(folder / "similar.csv", spreadsheet.similar(summary))
     write_atomically(folder / "index.html", page.render(summary, partial(_code, results, manifest)))
     uploads.write(results, manifest, rows)
     return summary
+
+
+def _write_grades(results: Results, content: bytes) -> list[str]:
+    """Marks that the instructor has typed into the last one are not lost, nor passed over."""
+    file, history, notices = results.folder / "grades.csv", results.sheet_history(), []
+    old = file.read_bytes() if history.grades and file.exists() else None
+    if old and (mark := _hash(old)) not in (history.grades, _hash(content)):
+        write_atomically(copy := file.with_stem(f"grades-edited-{mark}"), old)
+        notices.append(f"grades.csv was edited, and is kept as {copy.name}. Use adjustments.csv.")
+    write_atomically(file, content)
+    results.write_sheet_history(replace(history, grades=_hash(content)))
+    return notices
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:8]
 
 
 def _code(results: Results, manifest: Manifest, row: Row, exercise: str) -> list[Line]:

@@ -110,13 +110,15 @@ class Lateness:
 
 @dataclass
 class SheetHistory:
-    """sheets.json: what has been read from an LMS's sheets, and written into them."""
+    """sheets.json: what has been read from sheets, and written into them."""
 
     lateness: dict[str, Lateness] = field(default_factory=dict)
     column: str = ""
     """The one that was last filled."""
     comments: list[str] = field(default_factory=list)
     """Hashes, which tell our comments from the instructor's."""
+    grades: str = ""
+    """A hash of grades.csv as we wrote it."""
 
 
 def describe_options(options: Options) -> str:

@@ -148,7 +148,7 @@ def gradebook(
         if fill and filling:
             filling.fill(summary.rows, keep=keep)
             _deliver(filling, out / f"{fill.stem}-filled.csv")
-            results.write_sheet_history(joined.history)
+            results.write_sheet_history(filling.added_to(results.sheet_history()))
     _conclude(summary, out)
     _list("No report, so a shard may be missing or unfinished", joined.absent)
     is_unfinished = joined.absent or any(row.is_stale for row in summary.rows)

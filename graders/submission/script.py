@@ -106,7 +106,7 @@ def _likely_cells(text: str) -> Iterator[tuple[str, int]]:
     if not NBCONVERT_CELL.match(text) and syntax_error(as_python(text)[0]):
         cells = [[]]
         for line in logical_lines(text, brackets=False):
-            if cells[-1][-1:] == ["\n"] and STATEMENT_START.match(line):
+            if "".join(cells[-1][-1:]).isspace() and STATEMENT_START.match(line):
                 cells.append([])
             cells[-1].append(line)
     return ((cell, _length(cell)) for cell in map("".join, cells) if cell)
