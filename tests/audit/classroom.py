@@ -24,7 +24,7 @@ TROUBLE = [
     "import os; os._exit(0)",
     "import ctypes; ctypes.string_at(0)",
     "while True: print(X)",
-    "hoard = [bytearray(10**8) for _ in range(99)]",
+    "hoard = [bytes(10**8) for _ in range(99)]",
 ]
 # On a core that eight share, it takes four times the limit by the clock.
 SLOW = (
@@ -140,6 +140,8 @@ def compare(folder, size):
         yield from way(batch, out := folder / way.__name__, size)
         if (out / "grades.csv").read_text() != grades:
             yield f"the {out.name} batch has other grades"
+        if way in (overloaded, paused):
+            continue  # the search for the line may be cut short there, which changes no grade
         for path, usual, report in zip(paths, whole, reports_in(out), strict=True):
             if report != usual:
                 yield f"the {out.name} batch has another report for {path.name}"
