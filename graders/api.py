@@ -17,7 +17,7 @@ from graders.reports.record import ExerciseResult, Options, Report
 from graders.runners.isolation import TRUSTING, Isolation, choose
 from graders.runners.subprocess_runner import SubprocessRunner
 from graders.selection import select
-from graders.submission.finding import CODE, Submission, read_submission
+from graders.submission.finding import Submission, is_code, read_submission
 from graders.submission.matching import sole_exercise
 
 Paths = str | PathLike[str]
@@ -67,7 +67,7 @@ def _as_list(names: str | Sequence[str] | None) -> list[str]:
 def read_for(path: Path, known: Catalog, job: Job, *, narrow: bool) -> tuple[Submission, Job]:
     """With `narrow`, a single file that is named for an exercise is graded as just that."""
     submission = read_submission(path, known)
-    is_single = path.is_file() and path.suffix.lower() in CODE
+    is_single = path.is_file() and is_code(path)
     if narrow and is_single and (sole := sole_exercise(submission.sources[0], known)):
         job = replace(job, exercises=[sole])
     return submission, job

@@ -93,4 +93,5 @@ def line_of(failure: Mismatch, source: Source) -> int | None:
         return None
     frames = failure.call.answer.crash.frames if failure.call.answer.crash else ()
     lines = [line for file, line in frames if file == str(source.path)]
-    return lines[-1] if lines else source.line_of(failure.call.given.function)
+    line = lines[-1] if lines else source.line_of(failure.call.given.function)
+    return line and source.position(line)[1]

@@ -21,20 +21,18 @@ class Saves:
     def wait(self) -> bool:
         """Wait briefly, and return whether anything may have changed."""
         is_fresh = self._changes is None
-        try:
-            self._changes = self._changes or watchfiles.watch(
-                self._folder,
-                watch_filter=None,
-                step=SETTLE_MS,
-                rust_timeout=POLL_MS,
-                yield_on_timeout=True,
-                ignore_permission_denied=True,
-            )
-            changes = next(self._changes)
-        except FileNotFoundError:
-            self._changes = None
+        if is_fresh and not self._folder.is_dir():
             sleep(POLL_MS / 1000)
             return False
+        self._changes = self._changes or watchfiles.watch(
+            self._folder,
+            watch_filter=None,
+            step=SETTLE_MS,
+            rust_timeout=POLL_MS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,  # which overlooks a folder that has just gone, too
+        )
+        changes = next(self._changes)
         # A watch ends with the folder that it was set on, even if another takes its place.
         if any(Path(path) == self._folder for _, path in changes) or not self._folder.is_dir():
             self._changes = None

@@ -15,7 +15,7 @@ from graders.errors import KataError
 from graders.reports.saving import STATE_FOLDER, make_state_folder, write_atomically
 from graders.selection import Selection, select
 from graders.stubs import stub
-from graders.submission.finding import CODE, Submission, read_submission
+from graders.submission.finding import Submission, is_code, read_submission
 
 NO_WORKSPACE = (
     "There is no exercises/ folder here or above. "
@@ -88,7 +88,7 @@ class Workspace:
         return self.exercises.is_dir() and (self._has_code() or not any(self.exercises.iterdir()))
 
     def _has_code(self) -> bool:
-        return any(file.suffix.lower() in CODE for file in self.exercises.rglob("*"))
+        return any(is_code(file) for file in self.exercises.rglob("*"))
 
     def read(self, catalog: Catalog | None = None) -> Submission:
         if not self._has_code():

@@ -17,8 +17,6 @@ from graders.submission.reading import CODE, OUR_FOLDERS, Reading, neighbours
 from graders.submission.source import Source
 from graders.submission.tree import Entry
 
-__all__ = ["CODE", "Submission", "from_entries", "is_code", "read_submission"]
-
 ZIP_DEPTH = 2
 MOODLE_FOLDER = "_assignsubmission_file"
 

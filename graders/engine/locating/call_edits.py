@@ -195,7 +195,7 @@ def _arguments(scope: Scope, node: ast.Call, name: str) -> Iterator[tuple[list[s
     if len(given) > 1 and isinstance(node.args[0], ast.Call):  # a bracket is closed too early
         yield [f"{given[0][:-1]}, {', '.join(given[1:])})"], 0.9, "brackets"
     if node not in scope.trace.seen or name.endswith(("space", "range", "eye", "clip")):
-        for extra in [*scope.variables(node), "0", "None"]:
+        for extra in [*scope.variables(node), *scope.sizes(node), "0", "None"]:
             yield [*given, extra], 1.4 - 0.5 * (extra in scope.unused), "arguments"
             yield [extra, *given], 1.8, "arguments"
 

@@ -170,6 +170,9 @@ def _of_target(scope: Scope, node: ast.Name) -> Iterator[Edit]:
         if line.targets == [node] and scope.seen(node).sort == "tuple":
             for text in ("{}, *_", "_, {}, *_", "*_, {}"):
                 yield scope.replace(node, text.format(node.id), 1.1, "tuple", line.value)
+            for name in scope.undefined:
+                for text in (f"{node.id}, {name}", f"{name}, {node.id}"):
+                    yield scope.replace(node, text, 1, "tuple", line.value)
     if node.id in variables and isinstance(scope.parents[node], ast.Tuple):
         yield scope.replace(node, "_", 1.7, "target")
     if isinstance(line, ast.For) and node.id in variables:

@@ -122,6 +122,10 @@ def _import(start: Repair, target: Mismatch, search: Search) -> Repair | None:
     if not (crash and missing and crash.frames and start.code.only_computes(function)):
         return None
     own = [it for it in start.code.statements if it.key[0] == crash.frames[-1][0]]
+    if sum(it.text.count(f"{missing[0]}.") for it in own) == 1 and any(
+        it.text.startswith(f"import {USUAL_IMPORTS[missing[0]].split()[0]}") for it in own
+    ):
+        return None  # it is imported, and called by another name in this one place
     imports = [it for it in own if isinstance(it.node, ast.Import | ast.ImportFrom)]
     if not (harmless := imports or [it for it in own if isinstance(it.node, ast.FunctionDef)]):
         return None

@@ -89,7 +89,7 @@ def _of_arithmetic(scope: Scope, node: ast.BinOp, symbol: str, a: str, b: str) -
             node, f"{first} ** {b} {SYMBOLS.get(type(left.op))} {second}", 1.1, "brackets"
         )
     if symbol not in "+*":
-        yield scope.replace(node, f"{b} {symbol} {a}", 1.2, "order")
+        yield scope.replace(node, f"{b} {symbol} {a}", 1.4 if symbol == "/" else 1.2, "order")
     if symbol in "*@":
         yield scope.replace(node, f"{np}.outer({a}, {b})", 1.5, "product")
         for other in (f"{a}.T @ {b}", f"{a} @ {b}.T", f"{b} @ {a}", f"{b}.T @ {a}", f"{b} @ {a}.T"):
@@ -186,6 +186,11 @@ def of_constant(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
             yield scope.replace(node, str(int(value)), 1.5, "type")
         for size in [*scope.integers(node), *scope.sizes(node)]:
             yield scope.replace(node, size, 1.6 if size in scope.unused else 2.3, "number")
+        for name, seen in (
+            scope.variables(node).items() if isinstance(parent, ast.AugAssign) else ()
+        ):
+            if seen.ndim:
+                yield scope.replace(node, f"len({name})", 1.5, "number")
 
 
 def _respellings(subscripts: str) -> Iterator[str]:
@@ -200,17 +205,22 @@ def _respellings(subscripts: str) -> Iterator[str]:
 
 
 def of_name(scope: Scope, node: ast.Name) -> Iterator[Edit]:
-    seen = scope.seen(node)
+    seen, parent = scope.seen(node), scope.parents[node]
     if seen.sort in ("module", "function"):
         return
     is_global = node.id in scope.global_variables
     kind, bonus = ("global", 0.8) if is_global else ("name", 0)
-    is_refused = seen.sort in ("unknown", "none") or scope.parents[node] not in scope.trace.seen
+    is_refused = seen.sort in ("unknown", "none") or parent not in scope.trace.seen
     for name, other in scope.variables(node).items():
         if name != node.id and (seen.is_like(other) or is_refused):
             cost = 1.5 + 0.3 * (other.ndim != seen.ndim) - 0.7 * (name in scope.unused) - bonus
             is_misspelt = seen.sort == "unknown" and _are_alike(name, node.id)
             yield scope.replace(node, name, cost - is_misspelt, kind)
+            if isinstance(parent, ast.Call | ast.BinOp) and scope.text(parent).count(node.id) > 1:
+                both = re.sub(rf"(?<![\w.]){node.id}\b", name, scope.text(parent))  # X.T @ X
+                yield scope.replace(parent, both, cost + 0.1, kind, node)
+    if seen.sort == "unknown" and isinstance(parent, ast.Attribute):
+        yield scope.replace(node, scope.np, 0.8, "import")
     if seen.sort in ("int", "unknown"):
         for size in [*scope.sizes(node), "1", "2"]:
             yield scope.replace(node, size, 2.1 - bonus, kind)
@@ -252,6 +262,7 @@ def _other_ranges(scope: Scope, part: ast.expr) -> Iterator[tuple[str, float]]:
     if not isinstance(part, ast.Slice):
         one = scope.atom(part)
         yield from [(f":{one}", 1), (f"{one}:", 2), (f"-{one}:", 2), (":", 2), (f"[{one}]", 2.2)]
+        yield from ((f":{size}", 1.6) for size in scope.integers(part))
         return
     lower, upper, step = (
         scope.atom(it) if it else "" for it in (part.lower, part.upper, part.step)

@@ -1,6 +1,7 @@
 """What is known around a piece of code, from which its likely edits are made."""
 
 import ast
+import builtins
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -44,6 +45,11 @@ class Scope:
         nodes = self.statement.nodes
         read = {it.id for it in nodes if isinstance(it, ast.Name) and not is_stored(it)}
         return {name for _, name in self._definitions if not name.startswith("_")} - read
+
+    @cached_property
+    def undefined(self) -> list[str]:
+        bound = {name for it in self.neighbours for name in it.binds}
+        return sorted(self.statement.reads - bound - vars(builtins).keys())
 
     @cached_property
     def _definitions(self) -> list[tuple[ast.AST, str]]:

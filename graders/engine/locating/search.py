@@ -199,6 +199,9 @@ def _fixes(before: ExerciseRun, after: ExerciseRun, target: Mismatch) -> bool:
     function = target.call.given.function
     was_wrong, is_wrong = ({it.case for it in run.wrong_calls(function)} for run in (before, after))
     ordinary = {call.case for call in before.ordinary}
+    others = (it for it in before.exercise.functions if it != function)
+    if any(after.wrong_calls(it) and not before.wrong_calls(it) for it in others):
+        return False
     if not is_wrong or (was_wrong & ordinary and not is_wrong & ordinary):
         return True
     # A fault on rare input must be gone altogether, with nothing else made worse.

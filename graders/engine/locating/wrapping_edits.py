@@ -61,7 +61,8 @@ BY_SORT: dict[str, Steps] = {
     "number": [("int({})", 2, "type"), ("{} - 1", 2.3, "count"), ("{} + 1", 2.3, "count")],
     "bool": [("not {}", 1.8, "test")],
     "function": [("{}()", 0.5, "call")],
-    "tuple": [(f"{{}}[{at}]", 1, "tuple") for at in (0, 1, 2)] + [("{}[::-1]", 1.4, "order")],
+    "tuple": [(f"{{}}[{at}]", 1, "tuple") for at in (0, 1, 2)]
+    + [("{}[0][0]", 1.4, "tuple"), ("{}[::-1]", 1.4, "order")],
     "list": [
         ("{np}.array({})", 1.3, "type"),
         ("{}[::-1]", 1.9, "sorting"),
@@ -69,6 +70,8 @@ BY_SORT: dict[str, Steps] = {
     ],
     "other": [("list({})", 2, "type"), ("next({})", 2.2, "type")],
 }
+USUAL_INSIDE = {"sqrt": "negative", "exp": "sign"}
+"""The kind of step that the argument of a function most often lacks."""
 DIVISORS = [("({} - 1)", 2.1), ("{}", 2.3), ("{np}.sqrt({} - 1)", 2.6), ("{np}.sqrt({})", 2.9)]
 
 
@@ -88,6 +91,8 @@ def around(scope: Scope, node: ast.expr) -> Iterator[Edit]:
             continue
         if kind == "count":  # an end or a divisor is miscounted where it is used
             cost += 0.3 * is_assigned - max(extra, 0)
+        if kind == USUAL_INSIDE.get(_function_around(scope, node)):
+            cost -= 0.6
         if kind in ("power", "sign") and "sign" in scope.text(scope.line_of(node)):
             cost += 1
         yield scope.replace(node, template.format(value, np=scope.np), cost + extra, kind)
@@ -178,6 +183,11 @@ def _combinations(value: Seen, other: Seen, sizes: list[str]) -> Iterator[tuple[
             "{0} @ {1}.T": other.shape[1] == value.shape[-1],
         }
         yield from ((template, 2.6) for template in fits if fits[template])
+
+
+def _function_around(scope: Scope, node: ast.expr) -> str:
+    function = getattr(scope.parents[node], "func", None)
+    return scope.text(function).rpartition(".")[2] if function else ""
 
 
 def _is_a_whole_term(scope: Scope, node: ast.expr) -> bool:
