@@ -1,12 +1,13 @@
 """An instructor's own exercises."""
 
+import re
 import shutil
 import zipfile
 
 import pytest
 
 import graders
-from tests.helpers import kata, needs_sandbox, write
+from tests.helpers import ROOT, kata, needs_sandbox, write
 
 SECRET = "S > 1e-13 * S[0]"
 PACK = {
@@ -199,3 +200,25 @@ def test_warmup_is_a_track_of_its_own(tmp_path):
     assert len(list(tmp_path.glob("exercises/*"))) == 9
     assert graders.grade(tmp_path, track="all").max_score == 160
     assert graders.grade(tmp_path, track=["warmup", "core"]).max_score == 110
+
+
+def test_examples_of_the_manual_work(tmp_path, grade):
+    manual = (ROOT / "docs/authoring.md").read_text(encoding="utf-8")
+    write(tmp_path, dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", manual, re.DOTALL)))
+    total = 'def total_variance(X):\n    """The sum."""\n    return X.var(axis=0, ddof=1).sum()\n'
+    write(tmp_path / "private", {"total_variance/solution.py": total})
+    write(
+        tmp_path / "private",
+        {it: PACK[it] for it in ("top_pair/solution.py", "top_pair/inputs.py")},
+    )
+    files = {
+        "a.py": f"{total}{FLIPPED}\ndef pca_project(X, components, mean):\n    return X @ components"
+    }
+    names = ("pca_project", "top_pair", "total_variance")
+    report = grade(files, *names, packs=[tmp_path / "private"], locate=False)
+    assert [(it.status, it.mistake) for it in report.exercises] == [
+        ("failed", "not-centered"),
+        ("passed", None),
+        ("passed", None),
+    ]
+    assert kata("init", "handout", "--assignment", "hw.toml").returncode == 0
