@@ -12,6 +12,12 @@ from graders.errors import KataError
 LARGEST_FILE = 64 << 20
 PR_SET_PDEATHSIG = 1
 FORK_AGAIN = 113
+NEW_USERS_PROCESSES_MOUNTS_AND_IPC = 0x10000000 | 0x20000000 | 0x20000 | 0x8000000
+READ_ONLY, NO_SUID_OR_DEVICES, NO_EXEC = 1, 2 | 4, 8
+BIND_ALL = 0x1000 | 0x4000
+CAPABILITY_VERSION = 0x20080522
+Folders = dict[str, tuple[int, list[str]]]
+"""Each writable folder, with its size and whatever in it Python needs."""
 
 
 def confine(memory_mb: int) -> None:
@@ -42,11 +48,84 @@ def fork_for_each_exercise() -> bool:
     prctl = ctypes.CDLL(None).prctl
     prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     while child := os.fork():
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        if status != FORK_AGAIN:
-            os._exit(status if status >= 0 else 128 - status)
+        if (status := _status_of(child)) != FORK_AGAIN:
+            os._exit(status)
     prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     return True
+
+
+def fork_for_each_submission(folders: Folders) -> None:
+    """Return in new namespaces, once for each pair of pipes that arrives on standard output.
+
+    The other end hears "up" from the new process, and its exit status once all in it are gone.
+    """
+    import ctypes
+    import socket
+
+    libc, control = ctypes.CDLL(None), socket.socket(fileno=os.dup(1))
+    while pipes := socket.recv_fds(control, 1, 2)[1]:
+        for descriptor, pipe in enumerate(pipes):
+            os.dup2(pipe, descriptor)
+            os.close(pipe)
+        if not (child := os.fork()):
+            _enter_namespaces(libc, folders)
+            control.sendall(b"up")
+            control.close()
+            return
+        _forget_pipes()
+        control.sendall(bytes([_status_of(child)]))
+    os._exit(0)
+
+
+def _enter_namespaces(libc: Any, folders: Folders) -> None:
+    """Go on as the first process of new namespaces, with no powers, and these folders empty."""
+    import ctypes
+
+    def require(status: int) -> None:
+        if status:
+            os._exit(1)
+
+    user, group = os.getuid(), os.getgid()
+    require(libc.unshare(NEW_USERS_PROCESSES_MOUNTS_AND_IPC))
+    maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
+    for name, text in maps.items():
+        with open(f"/proc/self/{name}", "w") as file:  # noqa: PTH123 - pathlib is slow to load
+            file.write(text)
+    if first := os.fork():
+        _forget_pipes()
+        os._exit(_status_of(first))
+    os.setsid()
+    os.chdir("/")
+    for folder, (size, needed) in folders.items():
+        kept = {path: os.open(path, os.O_RDONLY) for path in needed}
+        require(
+            libc.mount(b"tmpfs", folder.encode(), b"tmpfs", NO_SUID_OR_DEVICES, b"size=%d" % size)
+        )
+        for path, descriptor in kept.items():
+            os.makedirs(path, exist_ok=True)  # noqa: PTH103
+            require(
+                libc.mount(
+                    b"/proc/self/fd/%d" % descriptor, os.fsencode(path), None, BIND_ALL, None
+                )
+            )
+            os.close(descriptor)
+    # Where the kernel refuses a new /proc, the server's is covered.
+    if libc.mount(b"proc", b"/proc", b"proc", READ_ONLY | NO_SUID_OR_DEVICES | NO_EXEC, None):
+        require(libc.mount(b"tmpfs", b"/proc", b"tmpfs", READ_ONLY, None))
+    header, none = (ctypes.c_uint32 * 2)(CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
+    require(libc.capset(header, none))
+
+
+def _forget_pipes() -> None:
+    """The grader must see them close when the worker ends."""
+    os.dup2(2, 0)
+    os.dup2(2, 1)
+
+
+def _status_of(child: int) -> int:
+    """A signal counts as 128 more than its number, as in a shell."""
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return status if status >= 0 else 128 - status
 
 
 def has_children() -> bool:

@@ -1,12 +1,14 @@
 """What a submission can reach. Each test tries only files and servers that it set up itself."""
 
 import json
+import shutil
 import socket
+import subprocess
 
 import pytest
 
 from graders import catalog
-from tests.helpers import CENTER, kata, needs_linux, needs_sandbox, write
+from tests.helpers import CENTER, FULL_SYSTEM, kata, needs_linux, needs_sandbox, write
 
 
 def succeeds(tmp_path, statement, isolation, **env):
@@ -75,3 +77,51 @@ def test_auto_falls_back_with_a_warning_and_sandbox_refuses(tmp_path, broken):
     assert ("no namespaces" if broken else "not installed") in report["notes"][0]
     refused = kata("grade", "center.py", "--isolation", "sandbox", env=env)
     assert (refused.returncode, refused.stdout) == (2, "")
+
+
+LEAVES_THINGS = """import os, time, ctypes
+for folder in ("/tmp", "/dev/shm", "/scratch"):
+    open(f"{folder}/left", "w").close()
+assert ctypes.CDLL(None).shmget(77, 64, 0o1666) >= 0
+if not os.fork():
+    os.setsid()
+    os.fork() or time.sleep(60)
+    os._exit(0)
+"""
+FINDS_NOTHING = """import os, ctypes
+assert not any(os.path.exists(folder + "/left") for folder in ("/tmp", "/dev/shm", "/scratch"))
+assert ctypes.CDLL(None).shmget(77, 64, 0) < 0
+assert ctypes.CDLL(None).umount2(b"/tmp", 2) < 0
+assert os.getpid() <= {most}
+import importlib.util; assert importlib.util.find_spec("library")
+"""
+
+
+@needs_sandbox
+@pytest.mark.parametrize("can_nest", [True, False])
+def test_student_of_a_batch_finds_nothing_of_the_one_before(tmp_path, monkeypatch, can_nest):
+    if not can_nest:
+        if b"--disable-userns" not in subprocess.check_output(["bwrap", "--help"]):
+            pytest.skip("this bubblewrap cannot forbid nested namespaces")
+        script = f'#!/bin/sh\nexec {shutil.which("bwrap")} --unshare-user --disable-userns "$@"'
+        (write(tmp_path, {"bin/bwrap": script}) / "bin/bwrap").chmod(0o755)
+        monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    # A worker that was forked for this student has one process fewer above it.
+    code = FINDS_NOTHING.format(most=2 if can_nest and FULL_SYSTEM else 3) + LEAVES_THINGS + CENTER
+    ends = {"c": "os._exit(3)", "d": "os.kill(os.getpid(), 11)", "e": "os.killpg(0, 9)"}
+    files = {f"class/{name}/center.py": f"import os\n{end}" for name, end in ends.items()}
+    files |= {f"class/{name}/center.py": code for name in "abz"}
+    write(tmp_path, files | {"site-packages/library.py": ""})
+    words = ["--exercise", "center", "--isolation", "sandbox", "--jobs", "1"]
+    kata(
+        "batch",
+        "class",
+        "--out",
+        "out",
+        *words,
+        env={"PYTHONPATH": str(tmp_path / "site-packages")},
+    )
+    reports = {it.stem: json.loads(it.read_text()) for it in tmp_path.glob("out/reports/*.json")}
+    assert [(reports[it]["score"], reports[it]["notes"]) for it in "abz"] == [(10, [])] * 3
+    said = [reports[it]["exercises"][0]["message"] for it in ends]
+    assert all(map(str.__contains__, said, ["exit status 3", "SIGSEGV", "SIGKILL"])), said

@@ -89,7 +89,7 @@ class Batch:
     @contextmanager
     def _grader(self) -> Iterator[Callable[[str], tuple[Report, Work]]]:
         roster = read_roster(self.source, self.catalog, self.results.folder, self.zip_encoding)
-        with SubprocessRunner(self.isolation, self.job.options.memory) as runner:
+        with SubprocessRunner(self.isolation, self.job.options.memory, serves_many=True) as runner:
             yield lambda name: self._grade(roster.students[name], runner)
 
     def _grade(self, student: Student, runner: SubprocessRunner) -> tuple[Report, Work]:

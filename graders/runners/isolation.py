@@ -15,14 +15,15 @@ from graders.errors import GraderError, KataError, unknown
 
 # The worker's modules arrive on standard input, so it needs no path into `graders`.
 BOOTSTRAP = """
-import marshal, sys
-memory_mb, modules = marshal.load(sys.stdin.buffer)
+import gc, marshal, sys
+gc.disable()
+memory_mb, folders, modules = marshal.load(sys.stdin.buffer)
 for name, code in modules:
     module = sys.modules[name] = type(sys)(name)
     exec(code, vars(module))
     if name == "graders.posix":
         module.confine(memory_mb)
-module.main()
+module.main(folders)
 """
 KEPT_VARIABLES = ("OPENBLAS_", "LD_LIBRARY_PATH", "SYSTEMROOT")
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/nix/store")
@@ -41,9 +42,11 @@ class Isolation:
     """Folders to hide even if they lie inside one that Python needs."""
     warning: str | None = None
 
-    def command(self) -> list[str]:
+    def command(self, *, is_server: bool = False) -> list[str]:
         python = [_interpreter(), "-S", "-P", "-B", "-X", "utf8", "-c", BOOTSTRAP, "kata-worker"]
-        return [*_bubblewrap(self.private), *python] if self.level == "sandbox" else python
+        # Root cannot nest a namespace once it has given up its powers.
+        nobody = ("--unshare-user", "--uid", "65534", "--gid", "65534") * is_server
+        return [*_bubblewrap(self.private), *nobody, *python] if self.level == "sandbox" else python
 
     def environment(self) -> dict[str, str]:
         kept = {key: text for key, text in os.environ.items() if key.startswith(KEPT_VARIABLES)}
@@ -118,6 +121,18 @@ def _bubblewrap(private: Sequence[Path]) -> list[str]:
     ]
 
 
+def scratch_folders() -> posix.Folders:
+    needed = sorted({_prefix(), *_libraries()})
+    return {
+        folder: (SCRATCH_BYTES, [str(it) for it in needed if it.is_relative_to(folder)])
+        for folder in WRITABLE
+    }
+
+
+def _prefix() -> Path:
+    return Path(sys.base_prefix).resolve()
+
+
 @cache
 def _can_limit_size() -> bool:
     usage = subprocess.run(["bwrap", "--help"], capture_output=True, check=False).stdout
@@ -126,12 +141,11 @@ def _can_limit_size() -> bool:
 
 def _mounts(private: Sequence[Path]) -> Iterator[str]:
     """Show what Python needs, read-only, and cover whatever in it is secret."""
-    prefix = Path(sys.base_prefix).resolve()
-    shown = {*map(Path, SYSTEM), prefix, *_libraries()}
+    shown = {*map(Path, SYSTEM), _prefix(), *_libraries()}
     secrets = {
         *private,
         *map(Path, SOURCE_TREES),
-        *_other_copies(prefix),
+        *_other_copies(),
         *(path.resolve() for path in _our_files()),
     }
     covered = {
@@ -154,8 +168,8 @@ def _our_files() -> list[Path]:
 
 
 @cache
-def _other_copies(prefix: Path) -> list[Path]:
+def _other_copies() -> list[Path]:
     """Any other installation of this package in the folders that the sandbox shows."""
-    roots = {prefix, Path("/usr"), Path("/usr/local")}
+    roots = {_prefix(), Path("/usr"), Path("/usr/local")}
     copies = [copy for root in roots for copy in root.glob("lib*/python*/*-packages/graders")]
     return [copy.resolve() for copy in [*copies, *(lib / "graders" for lib in _libraries())]]

@@ -12,13 +12,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
 from graders import posix
 from graders.errors import GraderError
 from graders.runners.isolation import Isolation
 from graders.runners.usage import POLL_SECONDS, Usage, family_of
 from graders.worker.wire import FRAME, OUT_OF_MEMORY, PRINTED
+
+if TYPE_CHECKING:
+    from graders.runners.fork_server import Forked
 
 # In the order in which they import one another.
 MODULES = "wire calling live plots importer forbidden trials session main"
@@ -53,14 +56,13 @@ class Exchange:
 class Process:
     """Starts at once, without waiting for the worker to be ready."""
 
-    def __init__(self, isolation: Isolation, memory_mb: int):
+    def __init__(self, isolation: Isolation, memory_mb: int, forked: "Forked | None" = None):
         self._memory_mb = memory_mb
         self._over_memory = Ending("died", f"ran out of memory (the limit is {memory_mb} MB)")
         self._is_sandboxed = isolation.level == "sandbox"
         self._is_clean = True
         """Whether no code of the learner's has run, or has left anything behind."""
-        greeting = marshal.dumps((memory_mb, _worker_modules()))
-        self._popen = subprocess.Popen(
+        self._popen = forked or subprocess.Popen(
             isolation.command(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -69,13 +71,14 @@ class Process:
             start_new_session=True,
             **posix.identity(isolation.user),
         )
-        self._greeting = self._begin(greeting, 1)
+        self._greeting = self._begin(b"" if forked else marshal.dumps(greeting(memory_mb)), 1)
 
     def wait_until_ready(self) -> None:
         """No code of the learner's has run yet, so a failure here is ours."""
         if ending := self._finish(*self._greeting, START_SECONDS).ending:
             self._kill()
-            said = cast(IO[bytes], self._popen.stderr).read().decode(errors="replace").strip()
+            errors = self._popen.stderr
+            said = errors.read().decode(errors="replace").strip() if errors else ""
             reason = said.rpartition("\n")[2] or f"It {ending.words}."
             raise GraderError(f"The worker process did not start. {reason}")
 
@@ -177,9 +180,14 @@ class Process:
         return Ending("died", f"crashed Python ({name}: {signal.strsignal(number)})")
 
     def _close_pipes(self) -> None:
-        for pipe in (self._popen.stdin, self._popen.stdout, self._popen.stderr):
+        for pipe in filter(None, (self._popen.stdin, self._popen.stdout, self._popen.stderr)):
             with suppress(OSError):
-                cast(IO[bytes], pipe).close()
+                pipe.close()
+
+
+def greeting(memory_mb: int, folders: posix.Folders | None = None) -> tuple[Any, ...]:
+    """What a new process reads first. With `folders`, it is a fork server."""
+    return memory_mb, folders, _worker_modules()
 
 
 @cache

@@ -13,13 +13,14 @@ from graders.runners.usage import POLL_SECONDS
 
 if TYPE_CHECKING:
     from graders.runners.answers import Answer
+    from graders.runners.fork_server import ForkServer
     from graders.runners.protocol import Budget, Program, Request
 
 
 class SubprocessRunner:
     """This module imports no NumPy, so that the worker and the grader can load it at once."""
 
-    def __init__(self, isolation: Isolation, memory_mb: int):
+    def __init__(self, isolation: Isolation, memory_mb: int, *, serves_many: bool = False):
         self.while_waiting: Callable[[], None] = lambda: None
         """Called a few times a second while the code is slow. It may raise to give up."""
         self._isolation, self._memory_mb = isolation, memory_mb
@@ -28,6 +29,11 @@ class SubprocessRunner:
         self._program: Program | None = None
         self._is_loaded = False
         self._last_poll = 0.0
+        self._server: ForkServer | None = None
+        if serves_many and isolation.level == "sandbox":
+            from graders.runners import fork_server
+
+            self._server = fork_server.ForkServer(isolation, memory_mb)
 
     def __enter__(self) -> Self:
         return self
@@ -36,10 +42,14 @@ class SubprocessRunner:
         if not error:
             self.unload()
         self.stop()
+        if self._server:
+            self._server.stop()
 
     def start(self) -> Process:
         """Have a worker start, if there is none, and do not wait for it."""
-        self._process = self._process or Process(self._isolation, self._memory_mb)
+        if not self._process:
+            forked = self._server.fork() if self._server else None
+            self._process = Process(self._isolation, self._memory_mb, forked)
         return self._process
 
     def stop(self) -> None:

@@ -1,5 +1,7 @@
 """The worker as a process of its own, which talks to the grader over pipes."""
 
+import gc
+import importlib
 import json
 import os
 import pickle
@@ -15,12 +17,17 @@ from graders.worker.session import Session
 from graders.worker.wire import FRAME, OUT_OF_MEMORY, PRINTED, REPLY
 
 
-def main() -> None:
+def main(folders: posix.Folders | None) -> None:
+    if folders:
+        importlib.import_module("numpy.random")  # once, and not for each student
+        posix.fork_for_each_submission(folders)
     # The protocol moves to private descriptors, out of the way of input() and print().
     pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for descriptor in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     site.setquit()
+    gc.freeze()  # or a collection in a fork would copy every page
+    gc.enable()
     is_fork = posix.fork_for_each_exercise()
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=listen, args=(pipe, requests), daemon=True).start()
