@@ -17,6 +17,8 @@ from graders.stubs import stub
 
 def files_of(exercise: Exercise) -> dict[str, bytes]:
     """The contents of a folder that loads as the exercise, with the default checks."""
+    if exercise.is_recorded:
+        return {it.name: it.read_bytes() for it in exercise.folder.iterdir() if it.is_file()}
     with _as_the_authors_error(exercise):
         cases = {it: cases_of(it, PRACTICE_SEED) for it in rubric_of(exercise).problems}
         recorded = recording.write(stub(exercise), cases)

@@ -171,6 +171,7 @@ def test_handout_holds_no_answer_and_checks_without_the_pack(pack, tmp_path):
     files = [file for file in out.rglob("*") if file.is_file()]
     assert not any(word in file.read_text() for file in files for word in (SECRET, "np.vander"))
     assert {file.parent.name for file in files if file.suffix == ".py"} == {"exercises"}
+    assert kata("init", "again", "--assignment", "out/kata.toml").returncode == 0
     assert "FAIL  least_squares" in kata("check", "--no-locate", cwd=out).stdout
     assert "Think thin." in kata("hint", "top_pair", cwd=out).stdout
     assert kata("solution", "top_pair", "--reveal", cwd=out).returncode == 1
