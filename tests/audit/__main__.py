@@ -6,14 +6,17 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # before NumPy loads; the audit uses a process per core
 
-from tests.audit import classroom, mutation, soak
+from tests.audit import classroom, lines, mutation, platforms, soak
 
 PARTS = {
     "solutions": soak.solutions,
     "right": soak.right,
     "wrong": soak.wrong,
+    "deep": soak.deep,
+    "lines": lines.run,
     "mutation": mutation.run,
     "class": classroom.run,
+    "platforms": platforms.run,
 }
 
 if __name__ == "__main__":

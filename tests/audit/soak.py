@@ -6,6 +6,7 @@ from itertools import cycle, islice
 
 import graders
 from graders import catalog
+from graders.deep import search
 from graders.rubric import rubric_of
 from tests.corpus import Sample, samples
 from tests.helpers import CATALOG
@@ -18,6 +19,28 @@ WRONG_SEEDS = 10
 def on_every_core(function, *arguments):
     with ProcessPoolExecutor() as pool:
         yield from pool.map(function, *arguments, chunksize=4)
+
+
+def grade(sample, seed=0):
+    return sample.grade(seed, locate=False)
+
+
+def _grade_deeply(sample, seed):
+    return sample.grade(seed, locate=False, deep=lambda *both: search(*both, lambda *_: None))
+
+
+def deep():
+    """The solutions, and the other right submissions, each on a seed of its own."""
+    pool = [Sample(it.name, it.name, "pass", "", it.solution) for it in CATALOG.exercises] * 2
+    pool += [sample for sample in samples() if sample.is_right]
+    results = on_every_core(_grade_deeply, pool, range(len(pool)))
+    rejects = [
+        f"{sample} on seed {seed}: {result.message}"
+        for seed, (sample, result) in enumerate(zip(pool, results, strict=True))
+        if result.status != "passed"
+    ]
+    yield from rejects
+    print(f"deep: {len(rejects)} false rejects in {len(pool)} searches")
 
 
 def _score_of_solutions(seed):
@@ -35,7 +58,7 @@ def right():
     pool = [sample for sample in samples() if sample.is_right]
     chosen, seeds = list(islice(cycle(pool), RIGHT_GRADINGS)), range(1000, 1000 + RIGHT_GRADINGS)
     rejects = 0
-    results = on_every_core(Sample.grade, chosen, seeds)
+    results = on_every_core(grade, chosen, seeds)
     for sample, seed, result in zip(chosen, seeds, results, strict=True):
         if result.status != "passed":
             rejects += 1
@@ -47,7 +70,7 @@ def wrong():
     pool = [sample for sample in samples() if not sample.is_right]
     chosen, seeds = pool * WRONG_SEEDS, [1 + seed for seed in range(WRONG_SEEDS) for _ in pool]
     tally, caught = Counter(), set()
-    results = on_every_core(Sample.grade, chosen, seeds)
+    results = on_every_core(grade, chosen, seeds)
     for sample, seed, result in zip(chosen, seeds, results, strict=True):
         caught |= {(result.name, check.name) for check in result.checks if check.status == "failed"}
         tally["labelled"] += bool(sample.mistake)
