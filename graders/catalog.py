@@ -169,7 +169,9 @@ def _read_pack(pack: Path) -> list[Exercise]:
         raise KataError(f"'{pack}' is one exercise. The pack is the folder above it.")
     if not (folders := _exercise_folders(pack)):
         raise KataError(f"'{pack}' holds no exercise. Start one with: kata pack new DIR NAME")
-    track = Track(pack.name, "Your course's own", _tracks()[0], pack=pack)
+    track = Track(
+        pack.name, "Your course's own", _tracks()[0].replace("real numbers,\n", ""), pack=pack
+    )
     return _in_order(_exercise(folder, track) for folder in folders)
 
 

@@ -11,8 +11,13 @@ from graders.catalog import RECORDING, Exercise
 from graders.engine.job import PRACTICE_SEED
 from graders.engine.results import author_error
 from graders.errors import KataError
-from graders.rubric import cases_of, mistakes_of, rubric_of
+from graders.rubric import cases_of, compares_values, mistakes_of, rubric_of
 from graders.stubs import stub
+
+OTHER_ANSWERS = (
+    "This compares yours with one recorded answer. If the docstring allows others, your "
+    "instructor's own checks will judge those."
+)
 
 
 def files_of(exercise: Exercise) -> dict[str, bytes]:
@@ -21,7 +26,8 @@ def files_of(exercise: Exercise) -> dict[str, bytes]:
         return {it.name: it.read_bytes() for it in exercise.folder.iterdir() if it.is_file()}
     with _as_the_authors_error(exercise):
         cases = {it: cases_of(it, PRACTICE_SEED) for it in rubric_of(exercise).problems}
-        recorded = recording.write(stub(exercise), cases)
+        caveats = [OTHER_ANSWERS * (not compares_values(exercise, it)) for it in cases]
+        recorded = recording.write(stub(exercise), cases, caveats)
     settings = {
         "title": exercise.title,
         "order": exercise.order,

@@ -12,6 +12,7 @@ CODE_OR_MATH = re.compile(
     re.DOTALL,
 )
 PICTURE = re.compile(r"!\[(?P<words>[^\]]*)\]\((?P<file>[\w.-]+)\)")
+OPERATORS = re.compile(r"\\(max|min|arg|det|dim|ker|lim|sup|inf|log|ln|exp)(?![a-z])")
 SCRIPTS = {
     "^": str.maketrans("0123456789+-−()nikqT⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿⁱᵏqᵀᵀ"),
     "_": str.maketrans("0123456789+-−aeijkmnrx", "₀₁₂₃₄₅₆₇₈₉₊₋₋ₐₑᵢⱼₖₘₙᵣₓ"),
@@ -54,15 +55,16 @@ def _in_unicode(latex: str) -> str:
         text = str(convert(found[2])).replace(" ", "")
         small = text.translate(SCRIPTS[found[1]])
         if not any(character.isascii() for character in small):
-            return small
+            return f"{{}}{small}"  # or it would be read as part of a command's name
         if found[0] == "_c":  # Xc, as the code has it
-            return text
+            return f"{{}}{text}"
         return (
             f"{{\\{found[1]}}}{text}"
             if found[1] == "_" and text.isalpha()
             else f"{found[1]}({text})"
         )
 
+    latex = re.sub(r"\\operatorname\*?", "", OPERATORS.sub(r"{\1}", latex))
     latex = latex.replace(r"\|", "‖").replace(r"\top", "⊤")
     latex = re.sub(r"([_^])(\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+|.)", script, latex)
     latex = re.sub(r"(\\[a-zA-Z]+) ", r"\1{} ", latex)  # or LaTeX would swallow the space

@@ -54,17 +54,18 @@ class Recorded(NamedArguments):
         raise ValueError("only the recorded inputs have answers")
 
 
-def write(stub: str, cases: dict[type[Problem], list[Case]]) -> str:
+def write(stub: str, cases: dict[type[Problem], list[Case]], caveats: list[str]) -> str:
     functions = [
         {
             "function": problem.function,
+            "caveat": caveat,
             "results": problem.results,
             "sign_free": problem.sign_free,
             "sign_groups": problem.sign_groups,
             "cases": [_case(it) for it in own if it.role not in (Role.STRETCH, Role.MEMORY)],
             "rounded": [_case(Case(it)) for it in _rounded([case.given for case in own])],
         }
-        for problem, own in cases.items()
+        for (problem, own), caveat in zip(cases.items(), caveats, strict=True)
     ]
     return json.dumps({"format_version": FORMAT_VERSION, "stub": stub, "functions": functions})
 
@@ -73,7 +74,7 @@ def read(text: bytes) -> list[type[Recorded]]:
     document = json.loads(text)
     if document["format_version"] != FORMAT_VERSION:
         raise KataError("This handout needs a newer pca-kata.")
-    keys = ("function", "sign_free", "sign_groups", "cases", "rounded")
+    keys = ("function", "caveat", "sign_free", "sign_groups", "cases", "rounded")
     return [
         type(
             "Recorded",

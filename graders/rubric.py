@@ -42,6 +42,9 @@ def rubric_of(exercise: Exercise) -> Rubric:
         replace(claims.unchanged, name="unchanged"),
         *own,
     ]
+    for name in (it.of for it in own if isinstance(it.of, str) and it.of not in exercise.functions):
+        error = unknown("function", name, exercise.functions)
+        raise KataError(f"{_where(exercise)}/checks.py: {error}")
     left = POINTS - sum(check.points for check in checks)
     if left < 0 or any(bool(check.points) == check.stretch for check in own):
         raise KataError(
@@ -78,6 +81,11 @@ def _fixed_cases(problem: type[Problem]) -> list[Case]:
     tables = problem.domain.fixed_tables if problem.domain else ()
     cases = [Case.from_table(problem, table, rng) for table in tables]
     return [*filter(None, cases), *problem.fixed_cases(rng)]
+
+
+def compares_values(exercise: Exercise, problem: type[Problem]) -> bool:
+    """If not, the author's own checks may accept answers other than the solution's."""
+    return any(check.of is problem for check in rubric_of(exercise).checks)
 
 
 def _problems(exercise: Exercise) -> list[type[Problem]]:

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from graders import catalog, lessons
+from tests.helpers import kata
+
 LESSONS = sorted((Path(__file__).resolve().parents[1] / "graders").glob("*/*/lesson.md"))
 PYCON_BLOCK = re.compile(r"^```pycon\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
@@ -33,3 +36,11 @@ def test_worked_example(lesson):
     report = []
     result = doctest.DocTestRunner(verbose=False).run(page, out=report.append)
     assert result.failed == 0, "".join(report)
+
+
+def test_terminal_drops_no_symbol_of_a_formula(tmp_path):
+    lesson = r"$\lambda_i v_i + \Sigma_k \delta_{ij} + \sigma_{\max} + \operatorname*{arg\,min} x$"
+    assert kata("pack", "new", "mine", "f").returncode == 0
+    (tmp_path / "mine/f/lesson.md").write_text(lesson)
+    shown = lessons.for_a_terminal(catalog.load([tmp_path / "mine"]).find("f"))
+    assert shown == "λᵢ vᵢ + Σₖ δᵢⱼ + σₘₐₓ + arg min x"

@@ -223,3 +223,41 @@ def test_examples_of_the_manual_work(tmp_path, grade):
         ("passed", None),
     ]
     assert kata("init", "handout", "--assignment", "hw.toml").returncode == 0
+
+
+CHECK = "from graders.authoring import check\n@check(points=8{})\ndef claim(calls):\n    {}"
+MISTAKE = "from graders.authoring import mistake\n@mistake('a', 'b')\ndef a(call):\n    return call.given.Y"
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "status", "words"),
+    [
+        ("checks.py", CHECK.format("", "return False"), 1, "claim returns a value"),
+        ("checks.py", CHECK.format("", "assert not calls"), 1, "call.expect_right"),
+        ("checks.py", CHECK.format("", "calls[0]['U']"), 1, "every number changed still passes"),
+        ("checks.py", CHECK.format(", of='top'", "pass"), 1, "No function is called 'top'"),
+        ("checks.py", CHECK.format(", of='top_pair'", "calls[0]['V']"), 1, "only U, Vt"),
+        (
+            "checks.py",
+            CHECK.format("", "for it in calls: it.expect_small('U', abs(it['U']).max(), 1.1)"),
+            0,
+            "these edits still pass",
+        ),
+        ("mistakes.py", MISTAKE, 1, "mistakes.py, line 4"),
+        ("mistake.py", "", 0, "Is mistakes.py meant?"),
+        ("exercise.toml", "", 0, "Is sign_free missing?"),
+        (
+            "solution.py",
+            "from .more import top_pair as f\ndef top_pair(X, k):\n    return f(X, k)",
+            0,
+            "passes on 20 seeds",
+        ),
+    ],
+    ids=range(10),
+)
+def test_check_of_a_pack_finds_what_would_give_a_wrong_mark(pack, file, text, status, words):
+    shutil.rmtree(pack / "least_squares")
+    inputs = "def inputs(rng):\n    yield rng.normal(size=(4, 3)), 2"
+    write(pack / "top_pair", {"inputs.py": inputs, "more.py": FLIPPED, file: text})
+    done = kata("pack", "check", pack)
+    assert (done.returncode, words in " ".join(done.stdout.split())) == (status, True), done.stdout

@@ -8,7 +8,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 import numpy as np
 
 from graders.authoring.problem import Case, Problem
-from graders.numerics.measures import Array, norm
+from graders.numerics.measures import Array, align_signs, norm
 from graders.numerics.tolerances import LARGEST_RESULT
 from graders.runners.answers import Answer, Value
 
@@ -78,6 +78,8 @@ class Call(Generic[P]):
     def raw(self, name: str) -> Array:
         """A result as it was returned."""
         function, names, results = self.given.function, self.given.results, self.answer.results
+        if name not in names:
+            raise LookupError(f"{function} has no result called {name}, only {', '.join(names)}")
         if self.answer.crash:
             raise Unreadable(self, function, "did not return")
         if len(results) == 1 and isinstance(results[0], str) and results[0] == "None":
@@ -145,8 +147,17 @@ class Call(Generic[P]):
 
     def expect_right(self, name: str, tolerance: float | Array) -> None:
         """For a result that is unique. An array of tolerances applies entry by entry."""
-        if self._differs(self[name] - self.aligned(name), tolerance):
-            self.fail(name, "is not right", self[name])
+        yours, axis = self[name], self.given.sign_free.get(name)
+        if not self._differs(yours - self.aligned(name), tolerance):
+            return
+        partners = [it for group in self.given.sign_groups if name in group for it in group]
+        if partners and axis is not None:
+            flipped = align_signs(self.given.expected[name], yours, axis)
+            if not self._differs(yours - flipped, tolerance):
+                self.fail(
+                    name, f"has a wrong sign: {' and '.join(partners)} flip only together", yours
+                )
+        self.fail(name, "is not right", yours)
 
     def expect_equal(self, subject: str, yours: Array, expected: Array, tolerance: float) -> None:
         """Require an identity between quantities that are made from results."""

@@ -8,9 +8,11 @@ import numpy as np
 
 from graders.authoring.call import Calls, Mismatch
 from graders.authoring.problem import Case, Problem
+from graders.errors import KataError
 from graders.numerics.tables import Role
 
-Claim = Callable[[Calls[Any]], None]
+Claim = Callable[[Calls[Any]], object]
+HOW_TO_CLAIM = "A check makes its claim with call.expect_right, expect_small or expect_equal."
 
 
 class Kind(NamedTuple):
@@ -39,8 +41,8 @@ class Check:
     points: int = 0
     stretch: bool = False
     """A stretch check earns nothing and fails nobody."""
-    of: type[Problem] = Problem
-    """The problem whose calls it reads, if the exercise has several."""
+    of: type[Problem] | str = Problem
+    """The problem or function whose calls it reads, if the exercise has several."""
     on: Role | None = None
     """The role of the inputs that it reads, if not all."""
     together: bool = False
@@ -65,14 +67,18 @@ class Check:
 
     def reads(self, case: Case) -> bool:
         has_role = case.role is self.on if self.on else case.role is not Role.STRETCH
+        if isinstance(self.of, str):
+            return has_role and case.given.function == self.of
         return has_role and isinstance(case.given, self.of)
 
     def mismatch(self, calls: Calls[Any]) -> Mismatch | None:
         try:
             with np.errstate(all="ignore"):
-                self.test(calls)
+                returned = self.test(calls)
         except Mismatch as mismatch:
             return mismatch.with_traceback(None)
+        if returned is not None:  # `return False` would pass everyone
+            raise KataError(f"checks.py: {self.name} returns a value. {HOW_TO_CLAIM}")
         return None
 
 

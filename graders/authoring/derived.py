@@ -103,9 +103,12 @@ class Derived(NamedArguments):
         with redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
             answer = type(self).solution(*copy.deepcopy(list(self.values.values())))
         results = answer if len(self.results) > 1 else (answer,)
-        arrays = [np.asarray(it) for it in results] if isinstance(results, tuple | list) else []
         line = type(self).solution.__code__.co_firstlineno
         place = f"{self.where}/solution.py, line {line}: {self.function}"
+        try:
+            arrays = [np.asarray(it) for it in results] if isinstance(results, tuple | list) else []
+        except ValueError:
+            raise KataError(f"{place} must return its several results as a tuple.") from None
         if len(arrays) != len(self.results):
             raise KataError(f"{place} should return {len(self.results)} results.")
         if not all(it.dtype.kind in "biufc" and np.isfinite(it).all() for it in arrays):

@@ -24,6 +24,8 @@ class Problem:
     """The results whose vectors may flip, and the axis that each vector runs along."""
     sign_groups: ClassVar[list[list[str]]] = []
     """Results whose vectors flip only together."""
+    caveat: ClassVar[str] = ""
+    """What to add to a failure of its values."""
     domain: ClassVar[domains.Domain | None] = domains.MODERATE
     """The tables from which its inputs are made."""
     draws: ClassVar[int] = 15

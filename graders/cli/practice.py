@@ -90,7 +90,7 @@ def solution(name: str, reveal: bool) -> int:
 
     workspace, exercise = _named_or_current(name)
     if not workspace.selection.allows_solution(exercise):
-        click.echo(f"Your instructor keeps the solution of {exercise.name} switched off.", err=True)
+        click.echo(f"Your instructor keeps the solution of {exercise.name} private.", err=True)
         return 1
     if not reveal and not Progress(Workspace.required()).has_passed(workspace.read(), exercise):
         advice = f"Try kata hint {exercise.name}, or add --reveal."

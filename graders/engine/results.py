@@ -42,6 +42,10 @@ def author_error(exercise: Exercise, error: BaseException) -> str:
     message = str(error)
     if isinstance(error, SyntaxError):
         places, message = [*places, (error.filename or "", error.lineno or 1)], error.msg
+    if isinstance(error, AssertionError) and any(it.endswith("checks.py") for it, _ in places[-1:]):
+        from graders.authoring.checks import HOW_TO_CLAIM
+
+        message = f"{message} {HOW_TO_CLAIM}".strip()
     pack = exercise.folder.parent
     theirs = [(Path(file), line) for file, line in places if Path(file).is_relative_to(pack)]
     file, line = theirs[-1] if theirs else (exercise.folder, None)

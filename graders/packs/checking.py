@@ -1,8 +1,10 @@
 """Shows an author that each exercise works, and where its inputs are too weak."""
 
 import doctest
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import chain
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -14,10 +16,12 @@ from graders.api import grade_submission
 from graders.catalog import Catalog, Exercise
 from graders.engine.job import Job
 from graders.engine.results import author_error
+from graders.errors import KataError
 from graders.numerics.measures import norm
 from graders.packs.surviving import surviving_edits
 from graders.reports import text
-from graders.rubric import cases_of, contents_of, rubric_of
+from graders.reports.record import ExerciseResult
+from graders.rubric import cases_of, compares_values, contents_of, rubric_of
 from graders.runners.subprocess_runner import SubprocessRunner
 from graders.stubs import stub
 from graders.submission.finding import Submission
@@ -25,6 +29,27 @@ from graders.submission.source import Source
 
 SEEDS = 20
 MAX_SURVIVORS = 10
+FILES = ("inputs.py", "problem.py", "checks.py", "mistakes.py", "exercise.toml", "lesson.md")
+# Each of these is added to the end of the solution.
+WRONG = """
+def NAME(*arguments, _right=NAME):
+    import numpy as np
+    answer = _right(*arguments)
+    changed = [2 * np.asarray(it) + 1 for it in (answer if type(answer) is tuple else [answer])]
+    return tuple(changed) if type(answer) is tuple else changed[0]
+"""
+OTHER_SIGNS = """
+def _flip(name, *signs):
+    import numpy as np
+    real = getattr(np.linalg, name)
+    def flipped(*arguments, **options):
+        answer = real(*arguments, **options)
+        parts = [sign * part for sign, part in zip(signs, answer)]
+        return getattr(answer, "_make", tuple)(parts) if isinstance(answer, tuple) else answer
+    globals().update({key: flipped for key, it in globals().items() if it is real})
+    setattr(np.linalg, name, flipped)
+_flip("svd", -1, 1, -1), _flip("eigh", 1, -1), _flip("eig", 1, -1), _flip("qr", -1, -1)
+"""
 
 
 class Finding(NamedTuple):
@@ -37,12 +62,14 @@ def findings(job: Job, catalog: Catalog, runner: SubprocessRunner) -> Iterator[F
     """It stops at the first error, since the later steps would only repeat it."""
     [exercise] = job.exercises
     try:
+        yield from _files(exercise)
         exporting.check_loads(exercise)
         solution = _submission(exercise, catalog, exercise.solution)
         steps = (
             _inputs(exercise),
             _solution(job, solution, runner),
             _stub(job, catalog, runner),
+            _other_answers(job, catalog, runner),
             _examples(exercise),
         )
         for finding in chain(*steps):
@@ -59,7 +86,7 @@ def findings(job: Job, catalog: Catalog, runner: SubprocessRunner) -> Iterator[F
         return
     lines = [f"  solution.py, line {line}: {edit}" for line, edit in survivors[:MAX_SURVIVORS]]
     lines += [f"  ... and {len(survivors) - MAX_SURVIVORS} more"] * (len(survivors) > MAX_SURVIVORS)
-    advice = "these edits still pass. If one is wrong for valid input, add such an input:"
+    advice = "these edits still pass. If one is wrong, add an input or a check that shows it:"
     yield Finding("warning", "\n".join([advice, *lines]))
 
 
@@ -69,24 +96,34 @@ def _submission(exercise: Exercise, catalog: Catalog, code: str) -> Submission:
     return Submission(catalog, [Source(PurePosixPath(exercise.file_name), code.encode())], helpers)
 
 
+def _files(exercise: Exercise) -> Iterator[Finding]:
+    if not exercise.solution_file.is_file():
+        raise KataError(f"'{exercise.folder}' needs a solution.py, which gives the stub too.")
+    for file in sorted(it.name for it in exercise.folder.iterdir() if it.name not in FILES):
+        for meant in get_close_matches(file, FILES, n=1, cutoff=0.85):
+            yield Finding("warning", f"{file} is not read. Is {meant} meant?")
+
+
 def _inputs(exercise: Exercise) -> Iterator[Finding]:
     exporting.files_of(exercise)
     for problem in rubric_of(exercise).problems:
         given = [case.given for case in cases_of(problem, 0)]
-        loose = [
-            it
-            for it in given
-            if any(
-                it.tolerances[name] > 0.1 * norm(value) > 0 for name, value in it.expected.items()
-            )
-        ]
         yield Finding("ok", f"{problem.function} is tried on {len(given)} inputs")
-        if loose and any(check.of is problem for check in rubric_of(exercise).checks):
-            words = (
-                f"on {len(loose)} of them, rounding alone moves the answer so far that nearly any "
-                "passes. Look for ties, a result that is free in sign, or randomness."
-            )
-            yield Finding("error" if len(loose) == len(given) else "warning", words)
+        if not compares_values(exercise, problem):
+            words = "a handout cannot run your checks, and compares with your solution's answers"
+            yield Finding("warning", words)
+            continue
+        for name in problem.results:
+            if loose := [
+                it for it in given if it.tolerances[name] > 0.1 * norm(it.expected[name]) > 0
+            ]:
+                shapes = ", ".join(str(np.shape(it)) for it in loose[0].arguments.values())
+                words = (
+                    f"on {len(loose)} of them, rounding alone moves {name} so far that nearly any "
+                    f"passes.\nThe first has shapes {shapes}. "
+                    "Look for ties, zeros, free signs or randomness."
+                )
+                yield Finding("error" if len(loose) == len(given) else "warning", words)
 
 
 def _solution(job: Job, solution: Submission, runner: SubprocessRunner) -> Iterator[Finding]:
@@ -96,7 +133,7 @@ def _solution(job: Job, solution: Submission, runner: SubprocessRunner) -> Itera
             solution, replace(job, seed=seed, step_format=""), runner=runner
         ).exercises
         if result.status != "passed":
-            said = text.explanation(result).replace(exercise.file_name, "solution.py")
+            said = _said(result).replace(exercise.file_name, "solution.py")
             yield Finding("error", f"{exercise.solution_file} fails on seed {seed}:\n{said}")
             return
     yield Finding("ok", f"the solution passes on {SEEDS} seeds")
@@ -111,6 +148,29 @@ def _stub(job: Job, catalog: Catalog, runner: SubprocessRunner) -> Iterator[Find
             yield Finding("error", "the stub earns points")
             return
     yield Finding("ok", "the stub earns nothing")
+
+
+def _other_answers(job: Job, catalog: Catalog, runner: SubprocessRunner) -> Iterator[Finding]:
+    """A wrong one runs the mistakes too."""
+    [exercise] = job.exercises
+    wrong = "".join(WRONG.replace("NAME", name) for name in exercise.functions)
+    spoiled, flipped = (
+        grade_submission(
+            _submission(exercise, catalog, exercise.solution + it), job, runner=runner
+        ).exercises[0]
+        for it in (wrong, OTHER_SIGNS)
+    )
+    if spoiled.status == "passed":
+        yield Finding("error", "an answer with every number changed still passes")
+    elif spoiled.status != "failed":
+        yield Finding("error", f"a wrong answer cannot be graded:\n{_said(spoiled)}")
+    if flipped.status == "failed":
+        words = "the solution fails if svd, eigh or qr picks other signs. Is sign_free missing?"
+        yield Finding("warning", words)
+
+
+def _said(result: ExerciseResult) -> str:
+    return re.sub(r"\sTell\sits\sauthor\.", "", text.explanation(result))
 
 
 def _examples(exercise: Exercise) -> Iterator[Finding]:

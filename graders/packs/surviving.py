@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from graders.authoring import Case
+from graders.authoring.claims import values_of
 from graders.engine.job import Job
 from graders.engine.locating import slips
 from graders.engine.locating.code import Code
 from graders.engine.locating.search import Repair, Search
 from graders.engine.run import ask, run_exercise, spare_time
+from graders.rubric import compares_values
 from graders.runners.protocol import Runner
 from graders.submission.finding import Submission
 
@@ -35,7 +37,11 @@ def surviving_edits(
         examples = [call.case for call in run.calls if call.given.function == function]
         tried = ask(runner, [*islice(_other_inputs(examples), OTHER_INPUTS)], spare_time(job))
         others = [call.case for call in tried if run.is_right(call)]
-        for edit, is_caught in search.harmless_edits(Repair(code, run), function, MAX_COST, others):
+        # The author's own checks may pass an edit that gives another answer.
+        others += examples * (not compares_values(exercise, type(examples[0].given)))
+        same = values_of(type(examples[0].given), 0, is_alone=True)
+        for edit, calls in search.harmless_edits(Repair(code, run), function, MAX_COST, others):
+            is_caught = same.mismatch(calls) or not all(map(run.is_right, calls))
             if is_caught and edit.statement.source is run.source:
                 found[edit.line, slips.changed_lines(edit).strip()] = None
             else:

@@ -44,7 +44,7 @@ def step_summary(report: Report, mark: Mark) -> str:
     if notes := "\n".join(filter(None, [report.error, *report.notes[: text.MAX_NOTES]])):
         parts += ["### Notes", _fenced(notes)]
     if report.exit_status == 1:
-        parts += ["To see the same failures yourself:", _fenced(text.repeat_command(report))]
+        parts += [text.invitation(report), _fenced(text.repeat_command(report))]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

@@ -9,7 +9,7 @@ from graders.reports.record import Report, as_json
 def render(report: Report, mark: Mark) -> str:
     lines = [report.error, mark.penalty, *report.notes]
     if report.exit_status == 1:
-        lines.append(f"To see the same failures yourself: {text.repeat_command(report)}")
+        lines.append(f"{text.invitation(report)} {text.repeat_command(report)}")
     tests = [
         {
             "name": exercise.name,

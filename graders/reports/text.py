@@ -120,6 +120,12 @@ def whole(exercise: ExerciseResult) -> str:
     return without_colour("\n\n".join(filter(None, blocks)))
 
 
+def invitation(report: Report) -> str:
+    """A handout has only recorded inputs for a pack's exercises."""
+    is_same = not report.options.digests
+    return "To see the same failures yourself:" if is_same else "To check it again yourself:"
+
+
 def repeat_command(report: Report) -> str:
     """The command with which a learner sees the same failures."""
     unfinished = [exercise.name for exercise in report.exercises if exercise.status != "passed"]

@@ -24,7 +24,7 @@ FILES = {
 }
 # The words, the exit status, and something that it must print.
 COMMANDS = [
-    ("init .", 0, "exercises"),
+    ("init .", 0, "Wrote"),
     ("check center", 1, "A change to this line alone"),
     ("", 0, "center"),
     ("hint center", 0, "hint 1/3"),
@@ -55,7 +55,7 @@ def wrong_verdicts():
 def failed_commands(folder):
     def fault(command, status, words):
         done = subprocess.run(command, cwd=folder, input=b"a\n", capture_output=True)
-        printed = (done.stdout + done.stderr).decode(errors="replace")
+        printed = " ".join((done.stdout + done.stderr).decode(errors="replace").split())
         if (
             done.returncode != status
             or words not in printed

@@ -103,8 +103,8 @@ class Search:
 
     def harmless_edits(
         self, start: Repair, function: str, max_cost: float, further: list[Case]
-    ) -> Iterator[tuple[Edit, bool]]:
-        """The edits after which right code still passes, and whether a further input fails."""
+    ) -> Iterator[tuple[Edit, list[Call[Any]]]]:
+        """The edits after which right code still passes, with its answers to further inputs."""
         first, *others = [it.case for it in start.run.ordinary if it.given.function == function]
         edits = edits_of(start.code, *self.trace(start.code, first))
         with suppress(OutOfBudgetError):
@@ -115,7 +115,8 @@ class Search:
                     start.run, start.code.patches_with(edit), others
                 )
                 if is_plausible and not self._proof(start, start.code.after(edit)).run.broken:
-                    yield edit, not self._passes(start.run, start.code.patches_with(edit), further)
+                    trial = Trial(start.code.patches_with(edit), 20 * self._max_steps)
+                    yield edit, self._ask([(case, trial) for case in further])
 
     def briefly(self, case: Case, max_steps: int) -> Call[Any]:
         return self._ask([(case, Trial((), max_steps))])[0]
