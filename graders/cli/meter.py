@@ -31,10 +31,9 @@ def _log(label: str, done: int, total: int) -> None:
         click.echo(f"{done}/{total} done ({label})", err=True)
 
 
-@contextmanager
-def deep_search() -> Iterator[Any]:
-    """Gives what `Job.deep` takes, with its progress shown."""
+def deep_search(run: Any, runner: Any) -> Any:
+    """What `Job.deep` takes. The bar is gone before the verdict is shown."""
     from graders import deep
 
     with meter() as show:
-        yield lambda run, runner: deep.search(run, runner, show)
+        return deep.search(run, runner, show)

@@ -48,7 +48,7 @@ def _ask(asked: Asked, label: str) -> bool | None:
     )
     try:
         letters = click.Choice([*choices, QUIT], case_sensitive=False) if choices else None
-        answer = click.prompt(f"Your answer ({QUIT} quits)", type=letters)
+        answer = click.prompt(f"Your answer ({QUIT} quits)", type=letters, show_choices=False)
     except click.Abort:
         return None
     if answer.strip().lower() == QUIT:
