@@ -27,7 +27,12 @@ def test_zip_holds_the_scripts_and_the_graders():
 def test_scripts_grade_as_an_unprivileged_user():
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        kata("gradescope", "--out", "autograder.zip")
+        kata("pack", "new", "mine", "distances")
+        points = "".join(f"{name} = {{ points = 5 }}\n" for name in [*CORE, "distances"])
+        rules = 'packs = ["mine"]\ndue = 2026-10-05T12:00:00Z\n[late]\npercent_per_day = 10\n'
+        Path("hw.toml").write_text(f"{rules}[exercises]\n{points}")
+        write(root, {"submission_metadata.json": '{"created_at": "2026-10-06T13:00:00Z"}'})
+        kata("gradescope", "--out", "autograder.zip", "--assignment", "hw.toml")
         shutil.unpack_archive("autograder.zip", root / "source")
         shutil.copy(root / "source/run_autograder", root)
         subprocess.run(["bash", root / "source/setup.sh"], check=True)
@@ -40,12 +45,14 @@ def test_scripts_grade_as_an_unprivileged_user():
 
         prying = [
             f"open('{root}/source/graders/katas/center/checks.py')",
+            f"open('{root}/source/packs/mine/distances/solution.py')",
             f"open('{root}/results/results.json', 'w')",
         ]
         files = {f"{name}.py": solution(name) for name in CORE}
+        files["distances.py"] = Path("mine/distances/solution.py").read_text()
         results = results_for(files | {"center.py": "\n".join([*prying, CENTER])})
-        assert (results["score"], results["extra_data"]["isolation"]) == (60, "user")
-        assert results["output"].count("PermissionError") == 2
+        assert (results["score"], results["extra_data"]["isolation"]) == (35 * 0.8, "user")
+        assert results["output"].count("PermissionError") == 3
         assert "only 'essay.pdf'" in results_for({"essay.pdf": "%PDF"})["output"]
         shutil.rmtree(root / "environment")
         assert "fault of the grader" in results_for(files)["output"]
