@@ -12,12 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from graders.runners.answers import Answer, Crash, decode
+from graders.runners.answers import Answer
+from graders.runners.exchange import Ending, Exchange
 from graders.runners.protocol import Budget, Program, Request
 from graders.worker.importer import PACKAGE
 from graders.worker.session import Session
 
 SHARED = (builtins, importlib, os, random, np, np.linalg, np.random)
+MIN_RECURSION_LIMIT = 100
+"""The code may lower the limit, and we need some room too."""
+_encode = json.JSONEncoder().encode  # bound before the code can replace it
 
 
 class State:
@@ -44,32 +48,47 @@ class State:
 class InProcessRunner:
     def __init__(self) -> None:
         self._printed: list[str] = []
-        self._session = Session(self._printed.append)
+        self._session = Session(self._on_print)
         self._state = State()
 
     def load(self, program: Program, budget: Budget) -> Answer:
         for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
             del sys.modules[name]
-        self._session, self._state = Session(self._printed.append), State()
-        [answer] = self._exchange([("load", *program)], "The top level")
+        self._session, self._state = Session(self._on_print), State()
+        [answer] = self._exchange([("load", *program)], budget, program.top_level)
         return answer
 
     def call(self, requests: Sequence[Request], budget: Budget) -> list[Answer]:
         messages = [("call", *request) for request in requests]
-        return self._exchange(messages, requests[0].function) if requests else []
+        return self._exchange(messages, budget, requests[0].function) if requests else []
 
-    def _exchange(self, messages: Sequence[Any], subject: str) -> list[Answer]:
-        ours, replies = State(), []
+    def _exchange(self, messages: Sequence[Any], budget: Budget, subject: str) -> list[Answer]:
+        ours = State()
         self._state.restore()
         try:
-            for message in messages:
-                self._printed.clear()
-                replies.append((*self._session.answer(*message), "".join(self._printed)))
-        except MemoryError:
-            pass
+            exchange = self._run(messages, budget.left)
         finally:
             self._state = State()
             ours.restore()
-        answers = [decode(json.dumps(reply).encode(), blob, said) for reply, blob, said in replies]
-        unanswered = Answer(crash=Crash(f"{subject} ran out of memory.", ending="died"))
-        return answers + [unanswered] * (len(messages) - len(answers))
+        budget.used += exchange.seconds
+        return exchange.answers(len(messages), subject, budget.limit)
+
+    def _run(self, messages: Sequence[Any], _seconds: float) -> Exchange:
+        exchange = Exchange()
+        try:
+            for number, message in enumerate(messages):
+                header, blob, exchange.printed[number] = self._reply(message)
+                exchange.replies.append((header, blob))
+        except MemoryError:
+            exchange.ending = Ending("died", "ran out of memory")
+        return exchange
+
+    def _reply(self, message: Any) -> tuple[bytes, bytes, str]:
+        """Its header, its blob and what was printed."""
+        self._printed.clear()
+        reply, blob = self._session.answer(*message)
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), MIN_RECURSION_LIMIT))
+        return _encode(reply).encode(), blob, "".join(self._printed)
+
+    def _on_print(self, text: str) -> None:
+        self._printed.append(text)

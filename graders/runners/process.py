@@ -7,15 +7,14 @@ import signal
 import struct
 import subprocess
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cache
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from graders import posix
 from graders.errors import GraderError
+from graders.runners.exchange import TIMEOUT, Ending, Exchange, over_memory
 from graders.runners.isolation import Isolation
 from graders.runners.usage import POLL_SECONDS, Usage, family_of
 from graders.worker.wire import FRAME, OUT_OF_MEMORY, PRINTED
@@ -32,33 +31,12 @@ MAX_HEADER_BYTES = 1 << 18
 FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
 
 
-class Ending(NamedTuple):
-    kind: str
-    """timeout, killed or died."""
-    words: str
-
-
-TIMEOUT = Ending("timeout", "ran out of time")
-
-
-@dataclass
-class Exchange:
-    """The replies to a list of requests, each a header and a blob."""
-
-    replies: list[tuple[bytes, bytes]] = field(default_factory=list)
-    printed: dict[int, str] = field(default_factory=lambda: defaultdict(str))
-    """By the number of the request."""
-    ending: Ending | None = None
-    """Why the replies stop short."""
-    seconds: float = 0
-
-
 class Process:
     """Starts at once, without waiting for the worker to be ready."""
 
     def __init__(self, isolation: Isolation, memory_mb: int, forked: "Forked | None" = None):
         self._memory_mb = memory_mb
-        self._over_memory = Ending("died", f"ran out of memory (the limit is {memory_mb} MB)")
+        self._over_memory = over_memory(memory_mb)
         self._is_sandboxed = isolation.level == "sandbox"
         self._is_clean = True
         """Whether no code of the learner's has run, or has left anything behind."""

@@ -24,6 +24,11 @@ class Program(NamedTuple):
     """The file that each name imports."""
     allowed_imports: list[str]
 
+    @property
+    def top_level(self) -> str:
+        """What a message calls the code that runs when it is loaded."""
+        return f"The top level of {self.modules[self.entry]}"
+
 
 class Stream(list[Any]):
     """An argument that arrives as an iterator over these arrays."""

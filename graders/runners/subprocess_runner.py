@@ -70,8 +70,7 @@ class SubprocessRunner:
         self.start().wait_until_ready()
         self._program, self._is_loaded, self._last_poll = program, True, time.monotonic()
         messages = [("enter", self._new_folder()), ("load", *program)]
-        subject = f"The top level of {program.modules[program.entry]}"
-        [answer] = self._exchange(messages, 1, budget, subject)
+        [answer] = self._exchange(messages, 1, budget, program.top_level)
         return answer
 
     def call(self, requests: "Sequence[Request]", budget: "Budget") -> "list[Answer]":
@@ -98,8 +97,6 @@ class SubprocessRunner:
     def _exchange(
         self, messages: Sequence[Any], count: int, budget: "Budget", subject: str
     ) -> "list[Answer]":
-        from graders.runners.answers import Answer, Crash, decode
-
         try:
             if time.monotonic() - self._last_poll > POLL_SECONDS:  # many quick calls are slow too
                 self._poll()
@@ -108,14 +105,6 @@ class SubprocessRunner:
             self.stop()  # it is in mid-call, and of no further use
             raise
         budget.used += exchange.seconds
-        answers = [
-            decode(header, blob, exchange.printed[number])
-            for number, (header, blob) in enumerate(exchange.replies)
-        ]
-        if ending := exchange.ending:
+        if exchange.ending:
             self.stop()
-            limit = f" (the limit is {budget.limit:g} s an exercise)" * (ending.kind == "timeout")
-            crash = Crash(f"{subject} {ending.words}{limit}.", ending=ending.kind)
-            last = Answer(crash=crash, printed=exchange.printed[len(answers)])
-            answers += [last] * (count - len(answers))
-        return answers
+        return exchange.answers(count, subject, budget.limit)

@@ -1,0 +1,46 @@
+"""The replies to a list of requests, and why they may stop short."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from graders.runners.answers import Answer
+
+
+class Ending(NamedTuple):
+    kind: str
+    """timeout, killed or died."""
+    words: str
+
+
+TIMEOUT = Ending("timeout", "ran out of time")
+
+
+def over_memory(limit_mb: int) -> Ending:
+    return Ending("died", f"ran out of memory (the limit is {limit_mb} MB)")
+
+
+@dataclass
+class Exchange:
+    replies: list[tuple[bytes, bytes]] = field(default_factory=list)
+    """Each is a header and a blob."""
+    printed: dict[int, str] = field(default_factory=lambda: defaultdict(str))
+    """By the number of the request."""
+    ending: Ending | None = None
+    seconds: float = 0
+
+    def answers(self, count: int, subject: str, time_limit: float) -> "list[Answer]":
+        """One for each request. Those that got no reply share a crash, which names the subject."""
+        from graders.runners.answers import Answer, Crash, decode  # late, since it loads NumPy
+
+        answers = [
+            decode(header, blob, self.printed[number])
+            for number, (header, blob) in enumerate(self.replies)
+        ]
+        if ending := self.ending:
+            limit = f" (the limit is {time_limit:g} s an exercise)" * (ending.kind == "timeout")
+            crash = Crash(f"{subject} {ending.words}{limit}.", ending=ending.kind)
+            last = Answer(crash=crash, printed=self.printed[len(answers)])
+            answers += [last] * (count - len(answers))
+        return answers
