@@ -11,6 +11,8 @@ from graders.catalog import RECORDING, Exercise
 from graders.errors import KataError
 
 WIDTH = 100
+READY_MADE = "stub.txt"
+"""In an exercise's folder where there is no solution to make the stub from, as on a site."""
 
 
 @cache
@@ -18,6 +20,8 @@ def stub(exercise: Exercise) -> str:
     """The task comes first, and the fine print after it."""
     if exercise.is_recorded:
         return str(json.loads((exercise.folder / RECORDING).read_bytes())["stub"])
+    if (file := exercise.folder / READY_MADE).is_file():
+        return file.read_text(encoding="utf-8")
     source = exercise.solution
     module = ast.parse(source, str(exercise.solution_file))
     functions = [_definition(exercise, module, name) for name in exercise.functions]
@@ -43,9 +47,11 @@ def stub(exercise: Exercise) -> str:
 
 def docstring_of(exercise: Exercise, function: str) -> str:
     """Empty where there is no solution to read it from, as on Gradescope."""
-    if not (exercise.is_recorded or exercise.solution_file.is_file()):
+    try:
+        module = ast.parse(stub(exercise))
+    except FileNotFoundError:
         return ""
-    return ast.get_docstring(_definition(exercise, ast.parse(stub(exercise)), function)) or ""
+    return ast.get_docstring(_definition(exercise, module, function)) or ""
 
 
 def _definition(exercise: Exercise, module: ast.Module, name: str) -> ast.FunctionDef:
