@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from graders.cli import classroom, gradescope, grading, packs, practice
+from graders.cli import classroom, gradescope, grading, packs, practice, site
 from graders.errors import GraderError, KataError
 from graders.reports.plain import inert_in_logs, plain
 from graders.version import VERSION
@@ -36,6 +36,7 @@ for command in (
     *classroom.COMMANDS,
     *gradescope.COMMANDS,
     *packs.COMMANDS,
+    *site.COMMANDS,
 ):
     kata.add_command(command)
 

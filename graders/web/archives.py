@@ -1,0 +1,125 @@
+"""The zips of Python that the page unpacks: libraries, the engine, and this site's exercises."""
+
+import importlib.util
+import io
+import tomllib
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import tomli_w
+
+from graders import exporting, stubs
+from graders.catalog import PACKAGE, Exercise
+from graders.selection import Selection
+from graders.web.toolchain import Toolchain
+from graders.web.worker import course
+
+Tree = dict[str, bytes]
+
+LIBRARIES = ("jinja2", "markupsafe", "fsrs", "typing_extensions")
+# The exercises go in an archive of their own, which holds only what the site may show.
+NOT_IN_THE_ENGINE = {
+    "_data",
+    "katas",
+    "warmup",
+    "classroom",
+    "cli",
+    "notebook",
+    "packs",
+    "practice",
+}
+NOT_IN_NUMPY = {"tests", "include", "f2py", "_pyinstaller"}
+NO_MATPLOTLIB = b"""raise ModuleNotFoundError(
+    "A browser has no Matplotlib. Take out the plot, or use kata check in a terminal."
+)
+"""
+PRECOMPILE = Path(__file__).with_name("precompile.py")
+
+
+def compiled(tools: Toolchain) -> Path:
+    """A folder with stdlib.zip, numpy.zip and engine.zip. Bytecode makes them quick to start."""
+    wheel, engine = tools.numpy_wheel(), zipped(_engine())
+    stdlib = (tools.node_modules() / "pyodide/python_stdlib.zip").read_bytes()
+
+    def precompile(folder: Path) -> None:
+        for name, content in {"stdlib": stdlib, "numpy": _numpy(wheel), "engine": engine}.items():
+            (folder / f"{name}.zip").write_bytes(content)
+        tools.run_script("precompile.mjs", folder, PRECOMPILE)
+
+    inputs = [stdlib, wheel.name.encode(), engine, PRECOMPILE.read_bytes()]
+    return tools.cached("Compiling Python for the browser", inputs, precompile)
+
+
+def exercises(selection: Selection) -> bytes:
+    """Every built-in exercise is known, so that a zip's files are matched as on disk."""
+    files, packs = {"graders/katas/tracks.toml": (PACKAGE / "katas/tracks.toml").read_bytes()}, []
+    for exercise in selection.catalog.exercises:
+        if exercise.track.pack is None:
+            folder = exercise.folder.relative_to(PACKAGE.parent).as_posix()
+        elif exercise in selection.exercises:
+            packs.append(f"packs/{exercise.track.name}")
+            folder = f"{packs[-1]}/{exercise.name}"
+        else:
+            continue
+        files |= {f"{folder}/{name}": it for name, it in _exercise(exercise, selection).items()}
+    names = [exercise.name for exercise in selection.exercises]
+    about = course.Course(names, sorted({*packs}), selection.job().options, selection.allows_hints)
+    return zipped(files | {course.FILE: about.to_json().encode()})
+
+
+def _exercise(exercise: Exercise, selection: Selection) -> Tree:
+    is_graded = exercise in selection.exercises
+    if is_graded and not (exercise.track.in_all or selection.allows_solution(exercise)):
+        # Its answers come from its solution, so a recording takes the place of all its code.
+        files = exporting.files_of(exercise)
+    else:
+        patterns = ("*.toml", "*.py") if is_graded else ("exercise.toml",)
+        files = {it.name: it.read_bytes() for at in patterns for it in exercise.folder.glob(at)}
+        files[stubs.READY_MADE] = stubs.stub(exercise).encode()
+    if not selection.allows_hints:
+        settings = tomllib.loads(files["exercise.toml"].decode())
+        files["exercise.toml"] = tomli_w.dumps(settings | {"hints": []}).encode()
+    return files
+
+
+def _engine() -> Tree:
+    files = {"matplotlib.py": NO_MATPLOTLIB}
+    for path, file in _sources(PACKAGE):
+        is_build = path.parts[1] == "web" and path.parts[2] not in ("__init__.py", "worker")
+        if not (is_build or path.parts[1] in NOT_IN_THE_ENGINE):
+            files[str(path)] = file.read_bytes()
+    for library in LIBRARIES:
+        spec = importlib.util.find_spec(library)
+        assert spec and spec.origin, f"{library} is installed with pca-kata"
+        root = Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
+        files |= {str(path): file.read_bytes() for path, file in _sources(root)}
+    return files
+
+
+def _sources(root: Path) -> Iterator[tuple[PurePosixPath, Path]]:
+    for file in [root, *root.rglob("*")]:
+        if file.suffix in (".py", ".html", ".css"):
+            yield PurePosixPath(file.relative_to(root.parent).as_posix()), file
+
+
+def _numpy(wheel: Path) -> bytes:
+    """Half of the wheel is tests, headers and type stubs."""
+    with zipfile.ZipFile(wheel) as archive:
+        return zipped(
+            {
+                name: archive.read(name)
+                for name in archive.namelist()
+                if not name.endswith(("/", ".pyi", ".pxd", ".pyx", ".a"))
+                if "licenses" in name or NOT_IN_NUMPY.isdisjoint(name.split("/"))
+            }
+        )
+
+
+def zipped(files: Tree) -> bytes:
+    """Equal files give equal bytes, so a visitor downloads again only what has changed."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()

@@ -1,0 +1,87 @@
+/** Has Python grade an exercise, and stores the result. */
+
+import { course, type Exercise } from "./course";
+import * as python from "./python";
+import type { Files, Verdict } from "./python/protocol";
+import * as store from "./store";
+import { update } from "./updates";
+import * as work from "./work";
+
+interface Check {
+  exercise: Exercise;
+  /** `locating` follows the verdict, and `failed` means that there is none. */
+  stage: "grading" | "locating" | "failed";
+  error?: string;
+  stopper: AbortController;
+}
+
+/** The check that the learner asked for last, until it has ended well. */
+export let latest: Check | undefined;
+
+export async function check(exercise: Exercise): Promise<void> {
+  stop();
+  const own: Check = { exercise, stage: "grading", stopper: new AbortController() };
+  const { signal } = own.stopper;
+  const files = work.files();
+  latest = own;
+  const onEarly = (verdict: Verdict) => {
+    own.stage = "locating";
+    remember(exercise, verdict, files);
+  };
+  try {
+    const values = { name: exercise.name, files, locate: true };
+    const verdict = await python.request("check", values, { signal, onEarly });
+    signal.throwIfAborted();
+    remember(exercise, verdict, files);
+    latest = undefined;
+  } catch (error) {
+    Object.assign(own, { stage: "failed", error: (error as Error).message });
+  }
+  update();
+}
+
+export function stop(): void {
+  latest?.stopper.abort();
+  latest = undefined;
+  update();
+}
+
+/** Fills in the progress after work has been loaded, or the graders have changed. */
+export async function checkQuietly(exercises: Exercise[]): Promise<void> {
+  for (const exercise of exercises) {
+    const files = work.files();
+    const values = { name: exercise.name, files, locate: false };
+    const verdict = await python.whenIdle("check", values).catch(() => undefined);
+    const own = store.get("results", exercise.name);
+    const isSettled = own?.graders === course.graders && work.isAsGraded(own);
+    if (verdict && !isSettled && work.isAsGraded({ graded: only(files, verdict.files) })) {
+      remember(exercise, verdict, files);
+    }
+  }
+}
+
+export function outdated(): Exercise[] {
+  return course.exercises.filter(({ name }) => {
+    const result = store.get("results", name);
+    return result && result.graders !== course.graders;
+  });
+}
+
+function remember({ name }: Exercise, verdict: Verdict, files: Files): void {
+  store.set("results", name, {
+    ...verdict,
+    graded: only(files, verdict.files),
+    graders: course.graders,
+  });
+  if (verdict.status === "passed") store.set("solved", name, true);
+}
+
+function only(files: Files, names: string[]): Files {
+  return Object.fromEntries(Object.entries(files).filter(([name]) => names.includes(name)));
+}
+
+/** An old result is not shown while a new one is awaited. */
+export function resultToShow(exercise: Exercise): store.Result | undefined {
+  const isAwaited = latest?.exercise === exercise && latest.stage !== "locating";
+  return isAwaited ? undefined : store.get("results", exercise.name);
+}

@@ -1,0 +1,32 @@
+/** What the build says about this site. graders/web/page.py writes it. */
+
+import { byId } from "./dom";
+
+export type Panel = "lesson" | "demo" | "hints" | "quiz" | "solution";
+
+export interface Exercise {
+  name: string;
+  title: string;
+  file: string;
+  stub: string;
+  panels: Panel[];
+}
+
+interface Course {
+  assets: Record<string, string>;
+  /** Changes with anything that can change a verdict. */
+  graders: string;
+  memoryLimit: number;
+  first: string;
+  exercises: Exercise[];
+}
+
+export const course: Course = JSON.parse(byId("course").textContent);
+
+export function exerciseCalled(name: string | undefined): Exercise | undefined {
+  return course.exercises.find((exercise) => exercise.name === name);
+}
+
+export function addressOf(asset: string): string {
+  return new URL(course.assets[asset] as string, location.href).href;
+}

@@ -1,0 +1,38 @@
+export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
+  return document.getElementById(id) as T;
+}
+
+/** Strings among the children become text, never HTML. */
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+export function button(label: string, onclick: () => void, className = ""): HTMLButtonElement {
+  return make("button", { type: "button", onclick, className }, label);
+}
+
+const shown = new WeakMap<Element, unknown>();
+
+/** Drawing the same again would lose the focus, and have a screen reader repeat itself. */
+export function redraw(element: Element, key: unknown, draw: () => void): void {
+  if (shown.get(element) === key) return;
+  shown.set(element, key);
+  draw();
+}
+
+/** For HTML that Python has made, in which the learner's text is escaped. */
+export function setHtml(element: Element, html: string): void {
+  redraw(element, html, () => {
+    element.innerHTML = html;
+  });
+}
+
+export function setCurrent(element: Element, isCurrent: boolean): void {
+  element.setAttribute("aria-current", isCurrent ? "page" : "false");
+}

@@ -1,0 +1,52 @@
+/** The tabs beside the editor, and the lesson. */
+
+import type { Exercise, Panel } from "../course";
+import { byId, redraw, setCurrent } from "../dom";
+import { highlighted, highlightedSession } from "../editor/highlight";
+import { linkTo, route } from "../route";
+import { onUpdate } from "../updates";
+
+const SITE_TITLE = document.title;
+
+export function showPanels(): void {
+  let isFirst = true;
+  onUpdate(() => {
+    const { exercise, panel } = route;
+    redraw(byId("lesson"), exercise, () => drawLesson(exercise));
+    redraw(byId("tabs"), linkTo(exercise, panel), () => {
+      drawTabs(exercise, panel);
+      document.title = `${exercise.title} · ${SITE_TITLE}`;
+      byId("panels").scrollTop = 0;
+      scrollTo(0, 0);
+      // The link that led here may be gone, and the keyboard would start again from the top.
+      if (!isFirst) requestAnimationFrame(keepFocus);
+      isFirst = false;
+    });
+  });
+}
+
+function keepFocus(): void {
+  const focused = document.activeElement;
+  if (focused === document.body || !focused?.checkVisibility()) {
+    byId("panels").focus({ preventScroll: true });
+  }
+}
+
+function drawTabs(exercise: Exercise, open: Panel): void {
+  for (const tab of byId("tabs").querySelectorAll("a")) {
+    const panel = tab.dataset.panel as Panel;
+    tab.href = linkTo(exercise, panel);
+    tab.hidden = !exercise.panels.includes(panel);
+    setCurrent(tab, panel === open);
+    byId(panel).hidden = panel !== open;
+  }
+}
+
+function drawLesson({ name }: Exercise): void {
+  const lesson = byId("lesson");
+  lesson.replaceChildren(byId<HTMLTemplateElement>(`lesson-${name}`).content.cloneNode(true));
+  for (const code of lesson.querySelectorAll(".language-python, .language-pycon")) {
+    const colour = code.matches(".language-pycon") ? highlightedSession : highlighted;
+    code.replaceChildren(...colour(code.textContent));
+  }
+}

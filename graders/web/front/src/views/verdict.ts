@@ -1,0 +1,85 @@
+/** Check, Stop, and what Python answers. */
+
+import * as checks from "../checks";
+import type { Exercise, Panel } from "../course";
+import { byId, make, redraw, setHtml } from "../dom";
+import { dismiss } from "../notices";
+import * as python from "../python";
+import { linkTo, route } from "../route";
+import { onUpdate } from "../updates";
+import * as work from "../work";
+
+const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
+const AFTER_A_PASS: Partial<Record<Panel, string>> = {
+  demo: "Run the demo on it",
+  solution: "Compare solutions",
+  quiz: "Take the quiz",
+};
+
+let awaited: Exercise | undefined;
+
+export function showVerdict(): void {
+  byId("check").onclick = check;
+  byId("stop").onclick = () => {
+    checks.stop();
+    byId("check").focus();
+  };
+  if (IS_APPLE) byId("shortcut").textContent = "⌘ ↵";
+  // Captured, because the editor has a use of its own for Ctrl+Enter.
+  addEventListener("keydown", onKey, { capture: true });
+  onUpdate(draw);
+}
+
+function onKey(event: KeyboardEvent): void {
+  const isChord = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
+  if (isChord && (event.key === "Enter" || event.key === "s")) {
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) check();
+  }
+}
+
+async function check(): Promise<void> {
+  const { exercise } = route;
+  dismiss();
+  await checks.check(exercise);
+  // Asks the browser not to clear the work when the disk fills. Some ask the learner in turn.
+  if (work.standingOf(exercise) === "passed") navigator.storage?.persist?.().catch(() => {});
+}
+
+function draw(): void {
+  const { exercise } = route;
+  const own = checks.latest?.exercise === exercise ? checks.latest : undefined;
+  const result = checks.resultToShow(exercise);
+  const isStale = result !== undefined && !work.isAsGraded(result);
+  const waiting = python.isReady() ? "Checking…" : "Loading Python, then checking…";
+  const words = own?.error ?? (own ? waiting : "");
+  const className = own?.error ? "error" : "waiting";
+  const verdict = byId("verdict");
+  setHtml(verdict, result?.html ?? (words && make("p", { className }, words).outerHTML));
+  byId("outcome").dataset.stage = own?.stage ?? (result ? "done" : "none");
+  byId("outcome").classList.toggle("stale", isStale);
+  byId("stop").hidden = own?.stage !== "grading";
+  byId("python").textContent = python.isReady() ? "" : "Loading Python…";
+  drawNextSteps(exercise, result?.status === "passed" && !isStale);
+  // On a narrow screen the verdict may lie below the fold.
+  if (result && awaited === exercise) byId("outcome").scrollIntoView({ block: "nearest" });
+  awaited = own?.stage === "grading" ? exercise : undefined;
+}
+
+function drawNextSteps(exercise: Exercise, hasPassed: boolean): void {
+  const next = work.nextAfter(exercise);
+  const steps = byId("next-steps");
+  steps.hidden = !hasPassed;
+  redraw(steps, `${exercise.name} ${next?.name}`, () => {
+    const onward = next
+      ? make("a", { href: linkTo(next), className: "button primary" }, `Next: ${next.title}`)
+      : make("p", {}, "Every exercise here passes. Download your work to keep it or hand it in.");
+    const others = exercise.panels
+      .filter((panel) => panel in AFTER_A_PASS)
+      .map((panel) =>
+        make("a", { href: linkTo(exercise, panel), className: "button" }, `${AFTER_A_PASS[panel]}`),
+      );
+    steps.replaceChildren(onward, ...others);
+  });
+}

@@ -1,0 +1,76 @@
+/** The Web Worker. Its first message starts Python, and each later one is a request. */
+
+import type { Request, Setup, WorkerEvent } from "../python/protocol";
+
+declare const self: DedicatedWorkerGlobalScope;
+
+const LIBRARY = "/kata";
+const ARCHIVES = ["numpy.zip", "engine.zip", "exercises.zip"];
+const PAGE_BYTES = 1 << 16;
+
+const post = (text: string) => self.postMessage(text);
+const tell = (event: WorkerEvent) => post(JSON.stringify(event));
+
+self.onmessage = async ({ data }: MessageEvent<Setup>) => {
+  try {
+    const handle = await start(data);
+    self.onmessage = ({ data }: MessageEvent<Request>) => {
+      try {
+        handle(JSON.stringify(data), post);
+      } catch {
+        tell({ type: "ended", ending: "crash" });
+      }
+    };
+    tell({ type: "ready" });
+  } catch (error) {
+    tell({ type: "error", message: String(error) });
+  }
+};
+
+async function start({ assets, memoryLimit }: Setup) {
+  const address = (name: string) => assets[name] as string;
+  limitMemory(memoryLimit);
+  const [python, archives] = await Promise.all([
+    startPyodide(address),
+    Promise.all(ARCHIVES.map((name) => download(address(name)))),
+  ]);
+  for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir: LIBRARY });
+  // Loading libraries makes many objects and little garbage.
+  python.runPython(`import gc, sys; gc.set_threshold(200_000); sys.path.append("${LIBRARY}")`);
+  const { handle } = python.pyimport("graders.web.worker.requests");
+  return handle as (request: string, post: (event: string) => void) => void;
+}
+
+async function startPyodide(address: (name: string) => string) {
+  const [{ loadPyodide }, runtime]: [typeof import("pyodide"), { default: never }, ...unknown[]] =
+    await Promise.all([import(address("pyodide.js")), import(address("pyodide.asm.js"))]);
+  // Pyodide only logs these failures, and would then wait for ever.
+  const failure = new Promise<never>((_, reject) => {
+    console.warn = (...words) => /wasm instantiation failed/.test(`${words}`) && reject(words);
+  });
+  const started = loadPyodide({
+    createPyodideModule: runtime.default,
+    indexURL: new URL(".", address("pyodide.asm.wasm")).href,
+    lockFileURL: address("pyodide-lock.json"),
+    stdLibURL: address("stdlib.zip"),
+    env: { PYTHONHASHSEED: "0" },
+    stdin: () => null,
+    jsglobals: {},
+  });
+  return Promise.race([started, failure]);
+}
+
+async function download(address: string): Promise<ArrayBuffer> {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`${response.status} for ${address}`);
+  return response.arrayBuffer();
+}
+
+/** Past the limit Python gets a MemoryError, where a phone would close the whole tab. */
+function limitMemory(megabytes: number): void {
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = function (pages: number) {
+    if (this.buffer.byteLength + pages * PAGE_BYTES > megabytes * 2 ** 20) throw new RangeError();
+    return grow.call(this, pages);
+  };
+}

@@ -1,0 +1,59 @@
+"""Puts a site together."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from graders.selection import Selection
+from graders.web import archives, destination, licenses, page
+from graders.web.archives import Tree
+from graders.web.toolchain import Toolchain, digest_of
+
+# Some servers do not know that .mjs is JavaScript.
+FROM_NPM = {
+    "pyodide.js": "pyodide/pyodide.mjs",
+    "pyodide.asm.js": "pyodide/pyodide.asm.mjs",
+    "pyodide.asm.wasm": "pyodide/pyodide.asm.wasm",
+    "pyodide-lock.json": "pyodide/pyodide-lock.json",
+    "text.woff2": "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2",
+    "code.woff2": (
+        "@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2"
+    ),
+    "math.woff2": "@fontsource/stix-two-math/files/stix-two-math-latin-400-normal.woff2",
+}
+SERVICE_WORKER = "service-worker.js"
+
+
+def build(selection: Selection, folder: Path, tools: Toolchain) -> None:
+    """Nothing is written to the folder until every part is ready."""
+    selection.refuse_to_publish_packs_in(folder)
+    destination.earlier_files(folder)
+    tools.check()
+    assets = {"exercises.zip": archives.exercises(selection), **_solutions(selection)}
+    node_modules = tools.node_modules()
+    assets |= {name: (node_modules / path).read_bytes() for name, path in FROM_NPM.items()}
+    assets |= _files_in(archives.compiled(tools)) | _front_end(tools)
+    at_the_root = {
+        SERVICE_WORKER: assets.pop(SERVICE_WORKER),  # it serves only what lies below it
+        "licenses.txt": licenses.text(node_modules, tools.numpy_wheel()).encode("utf-8-sig"),
+        ".nojekyll": b"",
+    }
+    # An address changes with its content, so no cache can mix two versions of the site.
+    addresses = {name: f"assets/{digest_of([it])}/{name}" for name, it in assets.items()}
+    files = {addresses[name]: content for name, content in assets.items()} | at_the_root
+    destination.write(folder, files | {"index.html": page.render(selection, addresses).encode()})
+
+
+def _solutions(selection: Selection) -> Tree:
+    shown = {it.name: it.solution for it in selection.exercises if selection.allows_solution(it)}
+    return {"solutions.json": json.dumps(shown).encode()} if shown else {}
+
+
+def _front_end(tools: Toolchain) -> Tree:
+    with tempfile.TemporaryDirectory() as scratch:
+        tools.run_script("bundle.mjs", Path(scratch))
+        return _files_in(Path(scratch))
+
+
+def _files_in(folder: Path) -> Tree:
+    return {file.name: file.read_bytes() for file in sorted(folder.iterdir())}

@@ -1,0 +1,70 @@
+"""What one site is about. The build writes it, and the worker reads it."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import PurePosixPath
+
+from graders import catalog
+from graders.catalog import Catalog
+from graders.engine.job import Job
+from graders.reports.record import Options
+from graders.submission.finding import Submission
+from graders.submission.source import Source
+
+FILE = "course.json"
+ROOT = catalog.PACKAGE.parent
+"""Where the page unpacks the site's archives."""
+
+Files = dict[str, str]
+"""The learner's code, by the name of its file."""
+
+
+@dataclass(frozen=True)
+class Course:
+    names: list[str]
+    packs: list[str]
+    """The folders of the recorded packs."""
+    options: Options
+    hints: bool
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @property
+    def catalog(self) -> Catalog:
+        return _catalog(*self.packs)
+
+    def job(self, name: str, *, locate: bool = True) -> Job:
+        """The next step is left as two words, which the page's template turns into a link."""
+        return Job(
+            [self.catalog.find(name)],
+            options=self.options,
+            locate=locate,
+            hints=self.hints,
+            step_format="{action} {name}",
+        )
+
+    def submission(self, files: Files) -> Submission:
+        """Each exercise is graded in its own file. Any other file can only be imported."""
+        own = {f"{name}.py" for name in self.names}
+        sources = [
+            Source(PurePosixPath(file), code.encode(errors="replace"))
+            for file, code in files.items()
+        ]
+        return Submission(
+            self.catalog,
+            [source for source in sources if str(source.path) in own],
+            [source for source in sources if str(source.path) not in own],
+        )
+
+
+@cache
+def course() -> Course:
+    values = json.loads((ROOT / FILE).read_bytes())
+    return Course(**values | {"options": Options(**values["options"])})
+
+
+@cache
+def _catalog(*packs: str) -> Catalog:
+    return catalog.load(ROOT / pack for pack in packs)

@@ -1,0 +1,89 @@
+"""Runs the learner's code where it cannot be interrupted, only ended with its whole worker.
+
+So the page is told when each call starts, and keeps a journal of the replies. When a call takes
+too long, the page ends the worker, notes why, and repeats the request in another. There the
+journal answers in place of the code, and the engine goes on as it would in a terminal.
+"""
+
+import base64
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from graders.reports.record import Options
+from graders.runners.answers import Answer
+from graders.runners.exchange import TIMEOUT, Ending, Exchange, over_memory
+from graders.runners.in_process import InProcessRunner
+from graders.runners.protocol import Budget, Program
+
+Json = dict[str, Any]
+ENDINGS = {
+    "timeout": TIMEOUT,
+    "memory": over_memory(Options.memory),
+    "crash": Ending("died", "crashed Python"),
+}
+MIN_SECONDS = 0.25
+"""As in a terminal, quick calls are still answered when the time is used up."""
+
+
+class WatchedRunner(InProcessRunner):
+    def __init__(self, tell: Callable[[Json], None], journal: Sequence[Json]):
+        super().__init__()
+        self._tell, self._journal = tell, deque(journal)
+        self._keeps_journal = True
+        self._load_message: Any = None
+        """Kept while only the journal has answered it."""
+
+    def settle_for(self, value: Json) -> None:
+        """Give the page an answer that stands if the rest of the request never ends."""
+        self._keeps_journal = False
+        self._tell({"type": "early", "value": value})
+
+    def load(self, program: Program, budget: Budget) -> Answer:
+        self._load_message = ("load", *program) if self._journal else None
+        return super().load(program, budget)
+
+    def _run(self, messages: Sequence[Any], seconds: float) -> Exchange:
+        exchange = Exchange()
+        for number, message in enumerate(messages):
+            if (left := max(seconds, MIN_SECONDS) - exchange.seconds) <= 0:
+                exchange.ending = TIMEOUT
+                break
+            entry = self._journal.popleft() if self._journal else self._entry(message, left)
+            exchange.printed[number] = entry["printed"]
+            exchange.seconds += entry["seconds"]
+            if "ending" in entry:
+                exchange.ending = ENDINGS[entry["ending"]]
+                break
+            exchange.replies.append((entry["header"].encode(), base64.b64decode(entry["blob"])))
+        return exchange
+
+    def _entry(self, message: Any, seconds: float) -> Json:
+        self._note({"type": "calling", "seconds": seconds})
+        start = time.monotonic()
+        try:
+            if self._load_message:
+                self._reply(self._load_message)
+                self._load_message = None
+            header, blob, printed = self._reply(message)
+        except MemoryError:
+            # The code may still hold that memory, so the page goes on in another worker.
+            self._tell({"type": "ended", "ending": "memory"})
+            return {"ending": "memory", "printed": "", "seconds": 0}
+        entry = {
+            "header": header.decode(),
+            "blob": base64.b64encode(blob).decode(),
+            "printed": printed,
+            "seconds": time.monotonic() - start,
+        }
+        self._note({"type": "called", "entry": entry})
+        return entry
+
+    def _on_print(self, text: str) -> None:
+        super()._on_print(text)
+        self._note({"type": "printed", "text": text})
+
+    def _note(self, event: Json) -> None:
+        if self._keeps_journal:
+            self._tell(event)
