@@ -1,10 +1,13 @@
 """Puts a site together."""
 
 import json
+import re
 import tempfile
 from pathlib import Path
 
+from graders.catalog import Exercise
 from graders.selection import Selection
+from graders.stubs import stub
 from graders.web import archives, destination, licenses, page
 from graders.web.archives import Tree
 from graders.web.toolchain import Toolchain, digest_of
@@ -45,8 +48,17 @@ def build(selection: Selection, folder: Path, tools: Toolchain) -> None:
 
 
 def _solutions(selection: Selection) -> Tree:
-    shown = {it.name: it.solution for it in selection.exercises if selection.allows_solution(it)}
+    allowed = filter(selection.allows_solution, selection.exercises)
+    shown = {exercise.name: _without_the_task(exercise) for exercise in allowed}
     return {"solutions.json": json.dumps(shown).encode()} if shown else {}
+
+
+def _without_the_task(exercise: Exercise) -> str:
+    """The editor beside it has the docstrings already."""
+    code = exercise.solution
+    for docstring in re.findall(r'(?ms)^ *""".*?"""\n', stub(exercise)):
+        code = code.replace(docstring, "")
+    return code.strip()
 
 
 def _front_end(tools: Toolchain) -> Tree:

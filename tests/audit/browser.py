@@ -12,23 +12,26 @@ from tests.sites import Learner, build, chromium, serving
 
 def run():
     tally = Counter()
-    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
-        with serving(build(Path(scratch, "site"))) as address:
-            usual = Learner(browser.new_page(), address)
-            for sample in samples():
-                # Helper files stay in a browser's storage, so those submissions get a new one.
-                learner = Learner(browser.new_page(), address) if sample.files else usual
-                here = _in_the_browser(learner.open(sample.exercise), sample, Path(scratch))
-                there = _in_a_terminal(sample)
-                if sample.files:
-                    learner.page.close()
-                tally.update(key for key in there if here[key] == there[key])
-                tally.update(failed=not sample.is_right, cut_short=here["cut_short"])
-                if here["status"] != there["status"]:
-                    yield f"{sample}: {here['status']} in the browser, {there['status']} elsewhere"
-                elif differing := [key for key in there if here[key] != there[key]]:
-                    said = ", ".join(f"{key} {here[key]} for {there[key]}" for key in differing)
-                    print(f"  {sample}: {said}", flush=True)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        serving(build(Path(scratch, "site"))) as address,
+        chromium() as browser,
+    ):
+        usual = Learner(browser.new_page(), address)
+        for sample in samples():
+            # Helper files stay in a browser's storage, so those submissions get a new one.
+            learner = Learner(browser.new_page(), address) if sample.files else usual
+            here = _in_the_browser(learner.open(sample.exercise), sample, Path(scratch))
+            there = _in_a_terminal(sample)
+            if sample.files:
+                learner.page.close()
+            tally.update(key for key in there if here[key] == there[key])
+            tally.update(failed=not sample.is_right, cut_short=here["cut_short"])
+            if here["status"] != there["status"]:
+                yield f"{sample}: {here['status']} in the browser, {there['status']} elsewhere"
+            elif differing := [key for key in there if here[key] != there[key]]:
+                said = ", ".join(f"{key} {here[key]} for {there[key]}" for key in differing)
+                print(f"  {sample}: {said}", flush=True)
     print(
         f"browser: of {len(samples())} submissions, {tally['status']} get the terminal's status, "
         f"{tally['score']} its score, {tally['mistake']} its mistake and {tally['lines']} its lines"

@@ -45,7 +45,8 @@ def hint(runner: WatchedRunner, name: str, files: Files, earlier: Json | None) -
         by_label: dict[str, hints.Hint] = {}
         for _ in range(count):
             found, following = hints.climb(exercise, result, position)
-            by_label |= {it.label: it for it in found}
+            # The edit follows the hint that shows its line.
+            by_label |= {it.label: it._replace(slip=None) if it.code else it for it in found}
         return {
             "html": views.render("hints.html", hints=by_label.values(), again=""),
             "following": following,

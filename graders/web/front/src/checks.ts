@@ -80,8 +80,9 @@ function only(files: Files, names: string[]): Files {
   return Object.fromEntries(Object.entries(files).filter(([name]) => names.includes(name)));
 }
 
-/** An old result is not shown while a new one is awaited. */
+/** An old result is not shown while a new one is awaited, or after a reset. */
 export function resultToShow(exercise: Exercise): store.Result | undefined {
   const isAwaited = latest?.exercise === exercise && latest.stage !== "locating";
-  return isAwaited ? undefined : store.get("results", exercise.name);
+  const result = isAwaited ? undefined : store.get("results", exercise.name);
+  return result && (work.isStarted(exercise.file) || work.isAsGraded(result)) ? result : undefined;
 }

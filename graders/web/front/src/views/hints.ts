@@ -42,6 +42,7 @@ function draw(): void {
   const isCurrent = hints !== undefined && work.isAsGraded(hints);
   const isLast = isCurrent && !hints.following;
   setHtml(byId("hints-so-far"), hints?.html ?? "");
+  byId("about-hints").hidden = hints !== undefined;
   byId("hint-stale").hidden = !hints || isCurrent;
   byId("hint-last").hidden = !isLast;
   const next = byId("next-hint");

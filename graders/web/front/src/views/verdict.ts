@@ -11,7 +11,7 @@ import * as work from "../work";
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 const AFTER_A_PASS: Partial<Record<Panel, string>> = {
-  demo: "Run the demo on it",
+  demo: "Demo",
   solution: "Compare solutions",
   quiz: "Take the quiz",
 };
@@ -42,6 +42,8 @@ function onKey(event: KeyboardEvent): void {
 async function check(): Promise<void> {
   const { exercise } = route;
   dismiss();
+  // The editor would jump as the old verdict goes, and again as the new one comes.
+  byId("outcome").style.setProperty("--earlier-height", `${byId("outcome").offsetHeight}px`);
   await checks.check(exercise);
   // Asks the browser not to clear the work when the disk fills. Some ask the learner in turn.
   if (work.standingOf(exercise) === "passed") navigator.storage?.persist?.().catch(() => {});
