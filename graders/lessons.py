@@ -16,6 +16,14 @@ SCRIPTS = {
     "^": str.maketrans("0123456789+-−()nikqT⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿⁱᵏqᵀᵀ"),
     "_": str.maketrans("0123456789+-−aeijkmnrx", "₀₁₂₃₄₅₆₇₈₉₊₋₋ₐₑᵢⱼₖₘₙᵣₓ"),
 }
+# Greek capitals are upright, dots are no operator, and a minus after a bracket is a sign.
+AS_TEX_SETS_IT = {
+    r"<mi>(?=&#x003(9[1-9A-F]|A\d);)": '<mi mathvariant="normal">',
+    r"<mo>(&#x02026;)</mo>": r"<mi>\1</mi>",
+    r"(?<=&#x00028;</mo>)<mo>(?=&#x02212;)": '<mo form="prefix">',
+}
+# A browser would break the line between them.
+MATH_AND_PUNCTUATION = re.compile(r'\(?<span class="math inline">.*?</span>[^\s<]*')
 
 
 def pictures(exercise: Exercise) -> list[Path]:
@@ -93,8 +101,12 @@ def as_html(exercise: Exercise) -> str:
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     def mathml(latex: str, options: dict[str, bool]) -> str:
-        return str(convert(latex, display="block" if options["display_mode"] else "inline"))
+        text = str(convert(latex, display="block" if options["display_mode"] else "inline"))
+        for pattern, replacement in AS_TEX_SETS_IT.items():
+            text = re.sub(pattern, replacement, text)
+        return text
 
     markdown = MarkdownIt("js-default").use(dollarmath_plugin, renderer=mathml, allow_space=False)
     markdown.validateLink = lambda url: url.startswith(("data:image/", "http", "#"))  # type: ignore[method-assign]
-    return str(markdown.render(for_a_notebook(exercise)))
+    html = markdown.render(for_a_notebook(exercise))
+    return MATH_AND_PUNCTUATION.sub(r'<span style="white-space: nowrap">\g<0></span>', html)
