@@ -61,12 +61,12 @@ class Sample:
     def grade(self, seed=0, **settings):
         return self.report(seed, **settings).exercises[0]
 
-    def grade_in_a_worker(self, seed=0):
+    def grade_in_a_worker(self, seed=0, locate=False):
         with tempfile.TemporaryDirectory() as folder:
             for name, code in self.sources.items():
                 Path(folder, name).write_text(code, encoding="utf-8")
             report = graders.grade(
-                folder, exercises=self.exercise, seed=seed, isolation="process", locate=False
+                folder, exercises=self.exercise, seed=seed, isolation="process", locate=locate
             )
         return report.exercises[0]
 

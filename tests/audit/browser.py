@@ -61,7 +61,7 @@ def _in_the_browser(learner, sample, scratch):
 
 
 def _in_a_terminal(sample):
-    result = sample.grade_in_a_worker()
+    result = sample.grade_in_a_worker(locate=True)
     lines = [slip.line for slip in result.slips]
     return {
         "status": result.status,

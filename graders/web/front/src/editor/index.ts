@@ -44,6 +44,8 @@ const EXTENSIONS = [
   syntaxHighlighting(classHighlighter),
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, indentWithTab]),
   EditorView.contentAttributes.of({ "aria-label": "Code", "aria-describedby": "editor-keys" }),
+  // Where the whole page scrolls, bars cover the top and bottom of the screen.
+  EditorView.scrollMargins.of((view) => (scrollsByItself(view) ? null : { top: 100, bottom: 64 })),
   wrapping,
   marks,
 ];
@@ -78,7 +80,7 @@ export class Editor {
     view.dispatch({ effects: setMarks.of(wanted) });
     const [first] = wanted;
     // On a narrow screen the whole page would scroll, away from the verdict.
-    if (first && view.scrollDOM.scrollHeight > view.scrollDOM.clientHeight) {
+    if (first && scrollsByItself(view)) {
       const { from } = view.state.doc.line(Math.min(first.line, view.state.doc.lines));
       view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 60 }) });
     }
@@ -98,6 +100,10 @@ export class Editor {
     const selection = at < 0 ? { anchor: 0 } : { anchor: at, head: at + PLACEHOLDER.length };
     return EditorState.create({ doc, selection, extensions: [EXTENSIONS, listener] });
   }
+}
+
+function scrollsByItself({ scrollDOM }: EditorView): boolean {
+  return scrollDOM.scrollHeight > scrollDOM.clientHeight;
 }
 
 /** Only the part that differs is replaced, so that the cursor stays where it is. */

@@ -14,11 +14,12 @@ interface Options<A extends Action> {
 let current: Interpreter | undefined;
 /** Started only once some code is slow, since it takes as much memory again. */
 let spare: Interpreter | undefined;
+let hasFailed = false;
 let queue: Promise<unknown> = Promise.resolve();
 let background = new AbortController();
 
-export function isReady(): boolean {
-  return current?.isReady ?? false;
+export function isLoading(): boolean {
+  return current ? !current.isReady : !hasFailed;
 }
 
 export function startAfter(wait: Promise<unknown>): void {
@@ -81,11 +82,12 @@ async function serve<A extends Action>(request: Request, options: Options<A>): P
 
 async function interpreter(): Promise<Interpreter> {
   current ??= new Interpreter();
+  update();
   try {
     await current.ready;
     return current;
   } catch (error) {
-    current = undefined;
+    [current, hasFailed] = [undefined, true];
     throw error;
   } finally {
     update();

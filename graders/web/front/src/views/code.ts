@@ -4,7 +4,7 @@ import { resultToShow } from "../checks";
 import { button, byId, redraw, setCurrent } from "../dom";
 import { Editor } from "../editor";
 import { say } from "../notices";
-import { route } from "../route";
+import { linkTo, route } from "../route";
 import * as store from "../store";
 import { onUpdate, update } from "../updates";
 import * as work from "../work";
@@ -26,7 +26,13 @@ export function showCode(): void {
     );
   });
   byId("reset").onclick = () => reset(openFile(), () => editor.focus());
-  for (const id of ["skip", "to-editor"]) byId(id).onclick = () => editor.focus();
+  byId("skip").onclick = () => editor.focus();
+  // On a phone the two lie one below the other.
+  byId("to-editor").onclick = () => byId("work").scrollIntoView();
+  byId("to-top").onclick = () => {
+    location.hash = linkTo(route.exercise);
+    scrollTo(0, 0);
+  };
 }
 
 /** The exercise's own file, those that its last check ran, and any helpers. */

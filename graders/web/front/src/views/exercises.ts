@@ -16,6 +16,7 @@ export function showExercises(): void {
   const setOpen = (isOpen: boolean) => {
     menu.ariaExpanded = String(isOpen);
     list.hidden = !isOpen;
+    byId("main").inert = isOpen && !isWide.matches;
   };
   setOpen(isWide.matches);
   isWide.onchange = () => setOpen(isWide.matches);

@@ -16,7 +16,7 @@ const AFTER_A_PASS: Partial<Record<Panel, string>> = {
   quiz: "Take the quiz",
 };
 
-let awaited: Exercise | undefined;
+let awaited: typeof checks.latest;
 
 export function showVerdict(): void {
   byId("check").onclick = check;
@@ -54,7 +54,7 @@ function draw(): void {
   const own = checks.latest?.exercise === exercise ? checks.latest : undefined;
   const result = checks.resultToShow(exercise);
   const isStale = result !== undefined && !work.isAsGraded(result);
-  const waiting = python.isReady() ? "Checking…" : "Loading Python, then checking…";
+  const waiting = python.isLoading() ? "Loading Python, then checking…" : "Checking…";
   const words = own?.error ?? (own ? waiting : "");
   const className = own?.error ? "error" : "waiting";
   const verdict = byId("verdict");
@@ -62,11 +62,14 @@ function draw(): void {
   byId("outcome").dataset.stage = own?.stage ?? (result ? "done" : "none");
   byId("outcome").classList.toggle("stale", isStale);
   byId("stop").hidden = own?.stage !== "grading";
-  byId("python").textContent = python.isReady() ? "" : "Loading Python…";
+  byId("python").textContent = python.isLoading() ? "Loading Python…" : "";
   drawNextSteps(exercise, result?.status === "passed" && !isStale);
   // On a narrow screen the verdict may lie below the fold.
-  if (result && awaited === exercise) byId("outcome").scrollIntoView({ block: "nearest" });
-  awaited = own?.stage === "grading" ? exercise : undefined;
+  const waitingFor = own?.stage === "grading" ? own : undefined;
+  if (waitingFor !== awaited && (waitingFor ?? awaited)?.exercise === exercise) {
+    byId("outcome").scrollIntoView({ block: "nearest" });
+  }
+  awaited = waitingFor;
 }
 
 function drawNextSteps(exercise: Exercise, hasPassed: boolean): void {
