@@ -11,12 +11,18 @@ from graders.cli import options
 @click.option("--out", type=options.PATH, metavar="DIR", required=True, help="The folder to write.")
 @options.track(default="all, and warmup")
 @options.course
+@options.timeout
 def site(
-    out: Path, tracks: tuple[str, ...], packs: tuple[Path, ...], assignment: Path | None
+    out: Path,
+    tracks: tuple[str, ...],
+    packs: tuple[Path, ...],
+    assignment: Path | None,
+    timeout: float | None,
 ) -> None:
     """Build a static site that runs the kata in a browser."""
     import shlex
 
+    from graders.reports.record import Options
     from graders.selection import select
     from graders.web.site import build
     from graders.web.toolchain import Toolchain
@@ -24,7 +30,7 @@ def site(
     if not (tracks or packs or assignment):
         tracks = ("warmup", "all")
     selection = select(tracks, (), packs, assignment)
-    build(selection, out, Toolchain(click.echo))
+    build(selection, Options.of(timeout), out, Toolchain(click.echo))
     count = len(selection.exercises)
     click.echo(f"Wrote a site with {count} exercise{'s' * (count != 1)} in '{out}'.")
     click.echo(f"next  python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(out))}")

@@ -11,6 +11,7 @@ import tomli_w
 
 from graders import exporting, stubs
 from graders.catalog import PACKAGE, Exercise
+from graders.reports.record import Options
 from graders.selection import Selection
 from graders.web.toolchain import Toolchain
 from graders.web.worker import course
@@ -51,7 +52,7 @@ def compiled(tools: Toolchain) -> Path:
     return tools.cached("Compiling Python for the browser", inputs, precompile)
 
 
-def exercises(selection: Selection) -> bytes:
+def exercises(selection: Selection, options: Options) -> bytes:
     """Every built-in exercise is known, so that a zip's files are matched as on disk."""
     files, packs = {"graders/katas/tracks.toml": (PACKAGE / "katas/tracks.toml").read_bytes()}, []
     for exercise in selection.catalog.exercises:
@@ -64,7 +65,8 @@ def exercises(selection: Selection) -> bytes:
             continue
         files |= {f"{folder}/{name}": it for name, it in _exercise(exercise, selection).items()}
     names = [exercise.name for exercise in selection.exercises]
-    about = course.Course(names, sorted({*packs}), selection.job().options, selection.allows_hints)
+    options = selection.job(options).options
+    about = course.Course(names, sorted({*packs}), options, selection.allows_hints)
     return zipped(files | {course.FILE: about.to_json().encode()})
 
 

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from graders.catalog import Exercise
+from graders.reports.record import Options
 from graders.selection import Selection
 from graders.stubs import stub
 from graders.web import archives, destination, licenses, page
@@ -27,12 +28,12 @@ FROM_NPM = {
 SERVICE_WORKER = "service-worker.js"
 
 
-def build(selection: Selection, folder: Path, tools: Toolchain) -> None:
+def build(selection: Selection, options: Options, folder: Path, tools: Toolchain) -> None:
     """Nothing is written to the folder until every part is ready."""
     selection.refuse_to_publish_packs_in(folder)
     destination.earlier_files(folder)
     tools.check()
-    assets = {"exercises.zip": archives.exercises(selection), **_solutions(selection)}
+    assets = {"exercises.zip": archives.exercises(selection, options), **_solutions(selection)}
     node_modules = tools.node_modules()
     assets |= {name: (node_modules / path).read_bytes() for name, path in FROM_NPM.items()}
     assets |= _files_in(archives.compiled(tools)) | _front_end(tools)
