@@ -6,8 +6,11 @@ import threading
 import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote
 
-from tests.helpers import kata
+import pytest
+
+from tests.helpers import FULL_SYSTEM, kata
 
 PATIENCE = 120_000
 """In ms. Nothing takes this long, unless the machine is very busy."""
@@ -43,7 +46,7 @@ def serving(folder):
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder.parent))
     threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     try:
-        yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+        yield f"http://127.0.0.1:{server.server_port}/{quote(folder.name)}/"
     finally:
         server.shutdown()
         server.server_close()
@@ -113,3 +116,28 @@ class Learner:
 
     def has_standing(self, name, standing):
         self.page.locator(f"#link-{name}[data-standing={standing}]").wait_for(state="attached")
+
+
+@contextlib.contextmanager
+def profile(browser, **settings):
+    """A browser's storage, with any number of tabs. None of them may raise an error."""
+    faults = []
+    with browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **settings}) as context:
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        yield context
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    """The whole kata, built once for all modules. Without a browser it is not built."""
+    if not shutil.which("npm") and not FULL_SYSTEM:
+        pytest.skip("there is no npm on the PATH")
+    folder = tmp_path_factory.getbasetemp() / "kata site"
+    return folder if (folder / "index.html").exists() else build(folder)
+
+
+@pytest.fixture(scope="module")
+def address(site):
+    with serving(site) as address:
+        yield address

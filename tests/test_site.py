@@ -1,0 +1,185 @@
+"""The site in Chromium, as a learner uses it. These tests share one page, and so one Python."""
+
+import json
+import re
+
+import pytest
+
+from graders.questions import recalls_of
+from graders.stubs import stub
+from tests.browser import browser  # noqa: F401
+from tests.helpers import CATALOG, CENTER, center_with, kata, notebook, solution, write, write_zip
+from tests.sites import Learner, address, profile, site  # noqa: F401
+
+# ruff: noqa: F811
+
+DIVIDES_BY_N = solution("pca_svd").replace("(len(X) - 1)", "len(X)")
+
+
+@pytest.fixture(scope="module")
+def learner(browser, address):
+    asked = []
+    with profile(browser) as context:
+        context.on("request", lambda request: asked.append(request.url))
+        yield Learner(context.new_page(), address)
+    assert [url for url in asked if not url.startswith((address, "blob:"))] == []
+
+
+def test_from_a_mistake_to_a_pass(learner):
+    page = learner.open("pca_svd", "solution").page
+    printing = DIVIDES_BY_N.replace(
+        "    Xc =", "    print('<img src=x onerror=alert(1)>')\n    Xc ="
+    )
+    verdict = learner.check(printing)
+    assert all(it in verdict for it in ("8/10", "Did you divide by N?", "<img src=x onerror="))
+    assert learner.verdict.locator("img").count() == 0
+    assert learner.verdict.get_by_role("img", name="eight points").is_visible()
+    assert page.locator(".wrong-line").inner_text().strip().startswith("explained =")
+    assert "".join(page.locator(".wrong-part").all_inner_texts()) == "len(X)"
+    assert "(len(X) - 1)" not in page.content()
+
+    learner.write(solution("pca_svd"))
+    learner.shows("You have edited the code since")
+    assert page.locator(".wrong-line").count() == 0
+    # Read in the same turn as the click, before any answer can have come.
+    click = "async (it) => { it.click(); await 0; return document.querySelector('[role=status]').innerText }"
+    assert "8/10" not in page.get_by_role("button", name="Check").evaluate(click)
+    assert "10/10" in learner.outcome()
+    learner.has_standing("pca_svd", "passed")
+    learner.shows("(len(X) - 1)", page.locator("#solution"))
+
+
+def test_hints_go_from_the_idea_to_the_line_to_the_edit(learner):
+    hints = learner.open("center").page.locator("#hints")
+    learner.write(CENTER.replace("axis=0", "axis=1"))
+    learner.press("Hint")
+    learner.shows(CATALOG.find("center").hints[0])
+    assert "line 4" not in hints.inner_text()
+    learner.press("Show the line")
+    learner.shows("line 4", hints)
+    assert "X.mean(axis=0, keepdims=True)" not in learner.page.content()
+    learner.press("Show the change itself")
+    learner.shows("X.mean(axis=0, keepdims=True)", hints)
+
+
+def test_one_exercise_imports_another(learner):
+    own = "    mean = X.mean(axis=0, keepdims=True)\n    Xc = X - mean\n"
+    importing = solution("pca_svd").replace(
+        own, "    from center import center\n    Xc, mean = center(X)\n"
+    )
+    learner.open("center").write(CENTER)
+    assert "10/10" in learner.open("pca_svd").check(importing)
+    learner.press("center.py")
+    learner.write(CENTER.replace("X - mean", "X"))
+    learner.has_standing("pca_svd", "edited")
+    assert "imports your center, which fails" in learner.check()
+    learner.press("pca_svd.py")
+    learner.verdict.get_by_role("link", name="Open center").click()
+    learner.shows("Centring the data")
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("np.ones((50_000, 50_000))", "array is too big"),
+        ("np.ones((12_000, 12_000))", "center ran out of memory (the limit is 1024 MB)."),
+        ("import os; os._exit(1)", "center crashed Python."),
+        ("import js", "'js' is not NumPy"),
+        ("import matplotlib.pyplot as plt; print(plt.gca())", "A browser has no Matplotlib"),
+    ],
+)
+def test_trouble_ends_in_a_verdict(learner, statement, words):
+    verdict = " ".join(learner.open("center").check(center_with(statement)).split())
+    assert (words in verdict, "0/10" in verdict) == (True, True), verdict
+    assert "10/10" in learner.check(CENTER)
+
+
+def test_a_new_check_takes_the_place_of_one_that_never_ends(learner):
+    learner.open("center").start_check(center_with("while True: pass"))
+    learner.press("Stop")
+    assert "10/10" in learner.check(CENTER)
+
+
+def test_quiz_marks_both_kinds_of_question_and_asks_the_missed_one_first(learner):
+    page, exercise = learner.open("ill_conditioning", "quiz").page, CATALOG.find("ill_conditioning")
+    by_text, missed = {it.ask: it for it in exercise.questions}, exercise.questions[1]
+    count = len(by_text) + len(recalls_of(exercise))
+    for number in range(1, count + 1):
+        learner.shows(f"Question {number} of {count}")
+        if question := by_text.get(text := page.locator("#asked").inner_text()):
+            learner.press(question.wrong[0] if question is missed else question.right)
+        else:
+            page.get_by_label("Your answer").fill("no idea")
+            page.keyboard.press("Enter")
+            learner.shows("Answer with a number.")
+            power = int(re.search(r"1e(\d+)", text)[1])
+            page.get_by_label("Your answer").fill(str(2 * power if "lose" in text else 16 - power))
+            page.keyboard.press("Enter")
+        learner.press("Next question" if number < count else "Finish")
+    learner.shows(f"{count - 1} of {count} right.")
+    learner.press("Another round")
+    assert page.locator("#asked").inner_text() == missed.ask
+
+
+def test_demo_runs_on_the_learners_code_once_it_passes(learner):
+    def digits():
+        """The SVD's and the covariance route's, at a condition number of 3e11."""
+        page.get_by_role("slider", name="Condition number").fill("22")
+        return [
+            float(it) for it in re.findall(r"([\d.]+) digits", page.locator("#digits").inner_text())
+        ]
+
+    page = learner.open("ill_conditioning", "demo").page
+    learner.shows("Computed by the reference solution.")
+    assert digits() == [pytest.approx(5.5, abs=1.5), 0]
+    # It is right on every input of the checks, and spoils only the demo's.
+    marked = solution("ill_conditioning").replace(
+        "return via_svd,", "return via_svd * (1.01 if X.shape == (100, 8) else 1),"
+    )
+    assert "10/10" in learner.check(marked)
+    learner.shows("Computed just now by your code.")
+    assert digits() == [2, 0]
+
+
+def test_an_untidy_zip_loads_and_the_download_can_be_graded(learner, tmp_path):
+    learner.open("whiten").write("# my own attempt")
+    by_helper = "from tools import fit as standardize\n"
+    untidy = {
+        "Homework 3/Whiten (1).PY": "\ufeff" + solution("whiten").replace("\n", "\r\n"),
+        "Homework 3/standardize.py": by_helper,
+        "Homework 3/tools.py": solution("standardize").replace("def standardize", "def fit"),
+        "Homework 3/scratch.py": "print('not imported')",
+        "Homework 3/lora.ipynb": notebook("%matplotlib inline", solution("lora")),
+        "__MACOSX/Homework 3/._whiten.py": "\0\5",
+    }
+    assert "Loaded 4 files." in learner.load(write_zip(tmp_path / "untidy.zip", untidy))
+    names = ["standardize", "lora", "whiten"]
+    for name in names:
+        learner.has_standing(name, "passed")
+    zipped = learner.download(tmp_path / "work.zip")
+    report = kata("grade", zipped, "--format", "json", *(f"--exercise={it}" for it in names))
+    assert json.loads(report.stdout)["score"] == 30
+
+    learner.press("Undo")
+    assert learner.editor.inner_text() == "# my own attempt"
+    assert "whiten.py" in learner.load(zipped)
+    learner.has_standing("whiten", "passed")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("work.zip", "not a zip", "'work.zip' is corrupt, or not a zip"),
+        ("work.zip", "", "'work.zip' is corrupt, or not a zip"),
+        ("essay.pdf", "%PDF", "only 'essay.pdf'"),
+        ("low_rank.py", solution("low_rank").encode("utf-16"), "Save it as UTF-8"),
+        ("low_rank.py", stub(CATALOG.find("low_rank")), "holds no work"),
+    ],
+    ids=["corrupt", "empty", "no code", "UTF-16", "a stub"],
+)
+def test_a_file_that_cannot_be_loaded_is_named_and_changes_nothing(
+    learner, tmp_path, name, content, words
+):
+    learner.open("low_rank").write("# my own attempt")
+    assert words in learner.load(write(tmp_path, {name: content}) / name)
+    assert learner.editor.inner_text() == "# my own attempt"
