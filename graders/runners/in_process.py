@@ -33,6 +33,7 @@ class State:
         self.finders = sys.meta_path[:]
         self.filters = warnings.filters[:]
         self.errors = np.geterr()
+        self.print_options = np.get_printoptions()
         self.recursion_limit = sys.getrecursionlimit()
 
     def restore(self) -> None:
@@ -42,6 +43,7 @@ class State:
         sys.meta_path[:] = self.finders
         warnings.filters = self.filters[:]
         np.seterr(**self.errors)
+        np.set_printoptions(**self.print_options)
         sys.setrecursionlimit(self.recursion_limit)
 
 
