@@ -148,11 +148,13 @@ def test_an_untidy_zip_loads_and_the_download_can_be_graded(learner, tmp_path):
         "Homework 3/Whiten (1).PY": "\ufeff" + solution("whiten").replace("\n", "\r\n"),
         "Homework 3/standardize.py": by_helper,
         "Homework 3/tools.py": solution("standardize").replace("def standardize", "def fit"),
+        "Homework 3/pca_gram.py": stub(CATALOG.find("pca_gram")) + "# only a plan so far\n",
+        "Homework 3/kernel_pca.py": stub(CATALOG.find("kernel_pca")),
         "Homework 3/scratch.py": "print('not imported')",
         "Homework 3/lora.ipynb": notebook("%matplotlib inline", solution("lora")),
         "__MACOSX/Homework 3/._whiten.py": "\0\5",
     }
-    assert "Loaded 4 files." in learner.load(write_zip(tmp_path / "untidy.zip", untidy))
+    assert "Loaded 5 files." in learner.load(write_zip(tmp_path / "untidy.zip", untidy))
     names = ["standardize", "lora", "whiten"]
     for name in names:
         learner.has_standing(name, "passed")
@@ -173,7 +175,7 @@ def test_an_untidy_zip_loads_and_the_download_can_be_graded(learner, tmp_path):
         ("work.zip", "", "'work.zip' is corrupt, or not a zip"),
         ("essay.pdf", "%PDF", "only 'essay.pdf'"),
         ("low_rank.py", solution("low_rank").encode("utf-16"), "Save it as UTF-8"),
-        ("low_rank.py", stub(CATALOG.find("low_rank")), "holds no work"),
+        ("low_rank.py", stub(CATALOG.find("low_rank")) + "# to do\n", "holds no work"),
     ],
     ids=["corrupt", "empty", "no code", "UTF-16", "a stub"],
 )

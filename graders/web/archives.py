@@ -31,6 +31,7 @@ NOT_IN_THE_ENGINE = {
     "practice",
 }
 NOT_IN_NUMPY = {"tests", "include", "f2py", "_pyinstaller"}
+NOT_SOURCE = {".pyc", ".pyi", ".c", ".so", ".pyd"}
 NO_MATPLOTLIB = b"""raise ModuleNotFoundError(
     "A browser has no Matplotlib. Take out the plot, or use kata check in a terminal."
 )
@@ -101,7 +102,7 @@ def _engine() -> Tree:
 
 def _sources(root: Path) -> Iterator[tuple[PurePosixPath, Path]]:
     for file in [root, *root.rglob("*")]:
-        if file.suffix in (".py", ".html", ".css"):
+        if file.is_file() and file.suffix not in NOT_SOURCE:
             yield PurePosixPath(file.relative_to(root.parent).as_posix()), file
 
 

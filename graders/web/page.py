@@ -4,6 +4,7 @@ from pathlib import Path, PurePosixPath
 
 from graders import lessons
 from graders.catalog import Catalog, Exercise
+from graders.errors import KataError
 from graders.questions import all_keys
 from graders.reports.record import Options
 from graders.runners.in_process import InProcessRunner
@@ -37,12 +38,20 @@ def render(selection: Selection, assets: dict[str, str]) -> str:
         allows_hints=selection.allows_hints,
         exercises=exercises,
         tracks=dict.fromkeys(exercise.track for exercise in exercises),
-        lessons={exercise.name: lessons.as_html(exercise) for exercise in exercises},
+        lessons={exercise.name: _lesson(exercise) for exercise in exercises},
         demo=next((_recorded_demo(it) for it in exercises if it.name == demo.EXERCISE), None),
         demo_exercise=demo.EXERCISE,
         demo_steps=len(demo.CONDITIONS),
         version=VERSION,
     )
+
+
+def _lesson(exercise: Exercise) -> str:
+    try:
+        return lessons.as_html(exercise)
+    except Exception as error:  # latex2mathml's errors share no base
+        file, cause = exercise.folder / "lesson.md", type(error).__name__
+        raise KataError(f"'{file}' cannot be shown ({cause}). Is its LaTeX complete?") from None
 
 
 def _about(exercise: Exercise, selection: Selection) -> dict[str, object]:

@@ -53,7 +53,13 @@ class Toolchain:
         def install(folder: Path) -> None:
             for file in manifests:
                 shutil.copyfile(file, folder / file.name)
-            flags = ["--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"]
+            flags = [
+                "--omit=dev",
+                "--include=optional",
+                "--ignore-scripts",
+                "--no-audit",
+                "--no-fund",
+            ]
             _run("Fetching with npm", ["npm", "ci", *flags], folder)
 
         inputs = [file.read_bytes() for file in manifests]

@@ -36,7 +36,7 @@ export function request<A extends Action>(
   return enqueue(action, values, options);
 }
 
-/** For work that nobody waits for. It gives way to any request, and then starts again. */
+/** For work that must not hold up a check. It gives way to any request, and then starts again. */
 export async function whenIdle<A extends Action>(action: A, values: Values<A>): Promise<Reply<A>> {
   for (;;) {
     const { signal } = background;
@@ -67,8 +67,9 @@ async function serve<A extends Action>(request: Request, options: Options<A>): P
         if (!signal?.aborted) onEarly?.(early);
       },
       whileSlow() {
-        spare ??= new Interpreter();
-        return spare.isReady && Boolean(signal?.aborted);
+        // The search for the line is often slow, and seldom has to be ended.
+        if (early === undefined || signal?.aborted) spare ??= new Interpreter();
+        return Boolean(spare?.isReady && signal?.aborted);
       },
     });
     if (outcome.type === "done") return outcome.value as Reply<A>;

@@ -26,7 +26,7 @@ export function showDemo(): void {
     byId("computing").hidden = !code;
     setHtml(figure, recorded);
     showStep();
-    const html = code && (await python.request("demo", { files: work.files() }).catch(sayError));
+    const html = code && (await python.whenIdle("demo", { files: work.files() }).catch(sayError));
     if (wanted !== code) return;
     byId("computing").hidden = true;
     setHtml(figure, html || recorded);

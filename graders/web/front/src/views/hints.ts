@@ -26,7 +26,7 @@ async function takeHint(): Promise<void> {
   update();
   try {
     const [files, earlier] = [work.files(), store.get("hints", name)?.state ?? null];
-    const hints = await python.request("hint", { name, files, earlier });
+    const hints = await python.whenIdle("hint", { name, files, earlier });
     store.set("hints", name, { ...hints, graded: { [exercise.file]: files[exercise.file] ?? "" } });
   } catch (error) {
     sayError(error);

@@ -9,27 +9,22 @@ import { onUpdate } from "../updates";
 const SITE_TITLE = document.title;
 
 export function showPanels(): void {
-  let isFirst = true;
+  let shown: Exercise | undefined;
   onUpdate(() => {
     const { exercise, panel } = route;
-    redraw(byId("lesson"), exercise, () => drawLesson(exercise));
     redraw(byId("tabs"), linkTo(exercise, panel), () => {
       drawTabs(exercise, panel);
+      if (exercise !== shown) drawLesson(exercise);
       document.title = `${exercise.title} · ${SITE_TITLE}`;
       byId("panels").scrollTop = 0;
       scrollTo(0, 0);
-      // The link that led here may be gone, and the keyboard would start again from the top.
-      if (!isFirst) requestAnimationFrame(keepFocus);
-      isFirst = false;
+      // The keyboard goes on from the new lesson, and not from the link that led to it.
+      if (shown && exercise !== shown && !byId("editor").contains(document.activeElement)) {
+        byId("panels").focus({ preventScroll: true });
+      }
+      shown = exercise;
     });
   });
-}
-
-function keepFocus(): void {
-  const focused = document.activeElement;
-  if (focused === document.body || !focused?.checkVisibility()) {
-    byId("panels").focus({ preventScroll: true });
-  }
 }
 
 function drawTabs(exercise: Exercise, open: Panel): void {

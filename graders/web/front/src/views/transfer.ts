@@ -38,6 +38,7 @@ async function load(file: File): Promise<void> {
   const { files, notes } = await python.request("load", {
     name: file.name,
     content: await base64Of(file),
+    started: Object.keys(work.files()).filter(work.isStarted),
   });
   const names = Object.keys(files);
   const replaced = names.filter((it) => work.isStarted(it) && work.codeOf(it) !== files[it]);
