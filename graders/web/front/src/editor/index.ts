@@ -43,7 +43,11 @@ const EXTENSIONS = [
   closeBrackets(),
   syntaxHighlighting(classHighlighter),
   keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, indentWithTab]),
-  EditorView.contentAttributes.of({ "aria-label": "Code", "aria-describedby": "editor-keys" }),
+  EditorView.contentAttributes.of({
+    "aria-label": "Code",
+    "aria-describedby": "editor-keys",
+    tabindex: "0",
+  }),
   // Where the whole page scrolls, bars cover the top and bottom of the screen.
   EditorView.scrollMargins.of((view) => (scrollsByItself(view) ? null : { top: 100, bottom: 64 })),
   wrapping,

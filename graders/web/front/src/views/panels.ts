@@ -18,10 +18,9 @@ export function showPanels(): void {
       document.title = `${exercise.title} · ${SITE_TITLE}`;
       byId("panels").scrollTop = 0;
       scrollTo(0, 0);
-      // The keyboard goes on from the new lesson, and not from the link that led to it.
-      if (shown && exercise !== shown && !byId("editor").contains(document.activeElement)) {
-        byId("panels").focus({ preventScroll: true });
-      }
+      // The keyboard goes on from the new panel, and not from the link that led to it.
+      const staysPut = document.activeElement?.closest("#tabs, #editor, .actions");
+      if (shown && !staysPut) byId("panels").focus({ preventScroll: true });
       shown = exercise;
     });
   });
