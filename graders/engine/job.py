@@ -23,6 +23,8 @@ class Job:
     skip_unstarted: bool = False
     locate: bool = True
     """Whether to search for the wrong line."""
+    slowness: float = 1
+    """How many times slower than usual Python is here. The search gets that much more time."""
     hints: bool = True
     step_format: str = "kata {action} {name}"
     """How the learner asks for a hint, lesson or check, where they are."""

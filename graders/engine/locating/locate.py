@@ -48,6 +48,7 @@ def locate(
         ask(runner, [call.case for call in run.ordinary], spare_time(run.job))
     code = Code.of([run.submission.files[file] for file in run.files], run.submission.modules)
     search, location = Search(runner), Location()
+    search.seconds *= run.job.slowness
     if crash and crash.ending:
         return Location(list(_endless_loop(run, shown, code, search)))
     raised = list(_where_it_raised(run, shown, code, search))
