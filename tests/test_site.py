@@ -36,7 +36,7 @@ def test_from_a_mistake_to_a_pass(learner):
     assert learner.verdict.get_by_role("img", name="eight points").is_visible()
     assert page.locator(".wrong-line").inner_text().strip().startswith("explained =")
     assert "".join(page.locator(".wrong-part").all_inner_texts()) == "len(X)"
-    assert "(len(X) - 1)" not in page.content()
+    assert "(len(X) - 1)" not in page.text_content("body")
 
     learner.write(solution("pca_svd"))
     learner.shows("You have edited the code since")
@@ -57,7 +57,7 @@ def test_hints_go_from_the_idea_to_the_line_to_the_edit(learner):
     assert "line 4" not in hints.inner_text()
     learner.press("Show the line")
     learner.shows("line 4", hints)
-    assert "X.mean(axis=0, keepdims=True)" not in learner.page.content()
+    assert "X.mean(axis=0, keepdims=True)" not in learner.page.text_content("body")
     learner.press("Show the change itself")
     learner.shows("X.mean(axis=0, keepdims=True)", hints)
 

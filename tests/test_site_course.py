@@ -8,7 +8,7 @@ from tests.browser import browser  # noqa: F401
 from tests.helpers import CATALOG, CENTER, center_with, solution, write
 from tests.sites import Learner, build, contents, profile, serving, site  # noqa: F401
 from tests.test_installation import site_packages  # noqa: F401
-from tests.test_packs import BY_QR, NORMAL_EQUATIONS, PACK, SECRET
+from tests.test_packs import BY_QR, PACK, SECRET
 
 # ruff: noqa: F811
 
@@ -80,7 +80,7 @@ def student(browser, homework):
 
 
 def test_recordings_grade_and_the_demo_works_without_any_solution(student):
-    assert "Not yet" in student.open("least_squares").check(NORMAL_EQUATIONS)
+    assert "Not yet" in student.open("least_squares").check(BY_QR.replace("Q.T @", "Q @"))
     student.shows("20 points")
     assert "10/10" in student.open("products").check(solution("products"))
     assert student.page.locator("#tabs a:visible").all_inner_texts() == ["Lesson", "Quiz"]

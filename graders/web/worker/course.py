@@ -15,6 +15,8 @@ from graders.submission.source import Source
 FILE = "course.json"
 ROOT = catalog.PACKAGE.parent
 """Where the page unpacks the site's archives."""
+SLOWNESS = 2.5
+"""Of Python in WebAssembly. The page waits a little longer than the search then may take."""
 
 Files = dict[str, str]
 """The learner's code, by the name of its file."""
@@ -41,6 +43,7 @@ class Course:
             [self.catalog.find(name)],
             options=self.options,
             locate=locate,
+            slowness=SLOWNESS,
             hints=self.hints,
             step_format="{action} {name}",
         )

@@ -7,7 +7,7 @@ const TICK_SECONDS = 0.25;
 /** Python notices a timeout by itself between calls, which saves starting another worker. */
 const GRACE_SECONDS = 1;
 const SLOW_SECONDS = 1.5;
-const SEARCH_SECONDS = 10;
+const SEARCH_SECONDS = 15;
 const ENGINE_SECONDS = 120;
 
 export type Outcome =

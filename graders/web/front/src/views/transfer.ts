@@ -44,7 +44,7 @@ async function load(file: File): Promise<void> {
   const replaced = names.filter((it) => work.isStarted(it) && work.codeOf(it) !== files[it]);
   const undo = work.replace(files, `Before loading '${file.name}'`);
   const kept = replaced.length
-    ? [`Your earlier ${replaced.join(", ")} is kept under Backups.`]
+    ? [`Your earlier work in ${replaced.join(", ")} is kept under Backups.`]
     : [];
   const listed = names.length > 3 ? `${names.length} files` : names.join(", ");
   say(`Loaded ${listed}.`, { details: [...kept, ...notes], undo });

@@ -11,7 +11,7 @@ import * as work from "../work";
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 const AFTER_A_PASS: Partial<Record<Panel, string>> = {
-  demo: "Demo",
+  demo: "Run the demo",
   solution: "Compare solutions",
   quiz: "Take the quiz",
 };
