@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import CENTER, CORE, FULL_SYSTEM, kata, solution, write
+from tests.helpers import CENTER, CORE, FULL_SYSTEM, kata, notebook, solution, write
 
 
 def test_zip_holds_the_scripts_and_the_graders():
@@ -53,6 +53,8 @@ def test_scripts_grade_as_an_unprivileged_user():
         results = results_for(files | {"center.py": "\n".join([*prying, CENTER])})
         assert (results["score"], results["extra_data"]["isolation"]) == (35 * 0.8, "user")
         assert results["output"].count("PermissionError") == 3
+        wrong = results_for({"work.ipynb": notebook(CENTER.replace("axis=0", "axis=1"))})
+        assert "axis=1" in json.dumps(wrong["tests"])
         assert "only 'essay.pdf'" in results_for({"essay.pdf": "%PDF"})["output"]
         shutil.rmtree(root / "environment")
         assert "fault of the grader" in results_for(files)["output"]

@@ -31,7 +31,7 @@ def gradescope(
     **limits: Any,
 ) -> None:
     """Build a Gradescope autograder."""
-    from graders.classroom import autograder
+    from graders.classroom.autograder.building import build
     from graders.reports.record import Options
     from graders.reports.saving import write_atomically
     from graders.selection import select
@@ -40,7 +40,7 @@ def gradescope(
         raise KataError(f"Gradescope takes a zip, so '{out}' should end in .zip.")
     selection = select(tracks, names, packs, assignment)
     words = [*Options.of(**limits).as_flags(), *[f"--seed={seed}"] * (seed is not None)]
-    write_atomically(out, autograder.build(selection, words, require))
+    write_atomically(out, build(selection, words, require))
     click.echo(f"Wrote {out}. Upload it under Configure Autograder.")
     if any(exercise.track.pack for exercise in selection.exercises):
         click.echo("It holds your pack's solutions, so do not hand it out.")

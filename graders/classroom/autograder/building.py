@@ -1,0 +1,80 @@
+"""Builds the zip that Gradescope takes as an autograder."""
+
+import io
+import shlex
+import sys
+import zipfile
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from graders import exporting
+from graders.catalog import PACKAGE
+from graders.selection import Selection
+
+HERE = Path(__file__).parent
+NEEDED = ("click", "matplotlib", "numpy", "psutil")
+LEFT_OUT = {"_data", "__pycache__", "web", "lesson.md", "picture.svg", "picture.txt"}
+
+
+def build(
+    selection: Selection, grade_options: Sequence[str], extra_requirements: Sequence[str]
+) -> bytes:
+    """It holds these graders, pinned to the libraries here, and no needless solution."""
+    own = {
+        it.folder: f"packs/{it.track.name}/{it.name}" for it in selection.exercises if it.track.pack
+    }
+    packs = sorted({name.rpartition("/")[0] for name in own.values()})
+    words = [f"--exercise={exercise.name}" for exercise in selection.exercises]
+    files = {
+        "requirements.txt": "".join(
+            f"{it}\n" for it in [*(f"{it}=={version(it)}" for it in NEEDED), *extra_requirements]
+        ).encode()
+    }
+    if assignment := selection.assignment:
+        files["assignment.toml"] = (
+            assignment.only([it.name for it in selection.exercises]).as_toml(packs).encode()
+        )
+        words += [
+            "--assignment=assignment.toml",
+            "--gradescope-metadata=../submission_metadata.json",
+        ]
+    else:
+        words += [f"--pack={pack}" for pack in packs]
+    for exercise in (it for it in selection.exercises if it.track.pack):
+        exporting.check_loads(exercise)
+    unused = [
+        it.folder for it in selection.catalog.track("warmup") if it not in selection.exercises
+    ]
+    for folder, name in {PACKAGE: "graders", **own}.items():
+        files |= {
+            f"{name}/{path}": file.read_bytes()
+            for path, file in _files_in(folder)
+            if not (file.parent in unused and file.suffix == ".py")
+        }
+    settings = {
+        "@PYTHON@": "{}.{}".format(*sys.version_info),
+        "@OPTIONS@": shlex.join([*words, *grade_options]),
+    }
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name in ("setup.sh", "run_autograder"):
+            script = (HERE / name).read_text(encoding="utf-8")
+            for placeholder, value in settings.items():
+                script = script.replace(placeholder, value)
+            _add(archive, name, script.encode(), 0o755)
+        for name, data in files.items():
+            _add(archive, name, data, 0o644)
+    return content.getvalue()
+
+
+def _files_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    for file in sorted(folder.rglob("*")):
+        if file.is_file() and LEFT_OUT.isdisjoint(file.relative_to(folder).parts):
+            yield file.relative_to(folder).as_posix(), file
+
+
+def _add(archive: zipfile.ZipFile, name: str, data: bytes, mode: int) -> None:
+    member = zipfile.ZipInfo(name)
+    member.create_system, member.external_attr = 3, (0o100000 | mode) << 16  # a Unix file
+    archive.writestr(member, data, zipfile.ZIP_DEFLATED)
