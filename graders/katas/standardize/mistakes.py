@@ -3,6 +3,7 @@
 import numpy as np
 
 from graders.authoring import FailedCall, mistake, precision_mistakes
+from graders.authoring.mistakes import agrees
 from graders.numerics.measures import Array
 from graders.pca.mistakes import centring
 from graders.pca.mistakes.centring import SAMPLE_DEVIATION
@@ -33,7 +34,9 @@ def not_centered(call: Call) -> bool:
 
 
 @mistake("not-standardized", "Your table is centred, but its columns keep their own spreads.")
-def not_standardized(call: Call) -> bool:
+def not_standardized(call: Call) -> bool | None:
+    if agrees(call.given.X, call.given.truth.matrix):  # it came centred, which proves nothing
+        return None
     return call.matches("Xs", call.given.truth.matrix)
 
 

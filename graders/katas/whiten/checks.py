@@ -35,7 +35,8 @@ def scores(calls: Calls[Whiten]) -> None:
     """Y is Xc @ A"""
     for call in calls:
         truth, A = call.given.truth, call["A"]
-        tolerance = truth.tolerance * truth.condition(call.given.k) * norm(call.given.expected["A"])
+        size = max(norm(A), norm(call.given.expected["A"]))  # a wrong scale is charged elsewhere
+        tolerance = truth.tolerance * truth.condition(call.given.k) * size
         call.expect_equal("Y", call["Y"], truth.matrix @ A, tolerance)
 
 

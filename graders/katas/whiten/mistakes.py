@@ -42,11 +42,16 @@ def projects_uncentered(call: Call) -> bool:
     "subspace",
     "shapes",
 )
-def zca(call: Call) -> bool:
-    truth, k = call.given.truth, call.given.k
+def zca(call: Call) -> bool | None:
+    truth, k, yours = call.given.truth, call.given.k, call.raw("A")
+    if call.is_right("A"):
+        return False
+    if is_multiple(yours, call.given.expected["A"] @ truth.V[:, :k].T):
+        return True
+    if len(truth.matrix) <= len(truth.V):  # some variance is zero, so the whole is only rounding
+        return None
     whole = truth.V / np.sqrt(truth.variances) @ truth.V.T
-    models = [call.given.expected["A"] @ truth.V[:, :k].T, whole, whole[:, :k]]
-    return not call.is_right("A") and any(is_multiple(call.raw("A"), model) for model in models)
+    return is_multiple(yours, whole) or is_multiple(yours, whole[:, :k])
 
 
 @mistake("regularized", precision_mistakes.REGULARIZED, "white")
