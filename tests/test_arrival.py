@@ -46,6 +46,13 @@ def test_file_as_people_save_it(grade, content):
     assert grade({"center.py": content}).score == 10
 
 
+@pytest.mark.parametrize(
+    ("inside", "score"), [(stub(CATALOG.find("center")), 10), (FLAT_MEAN, 9)], ids=range(2)
+)
+def test_notebook_beside_the_exercises_counts_if_they_are_untouched(grade, inside, score):
+    assert grade({"exercises/center.py": inside, "kata.ipynb": notebook(CENTER)}).score == score
+
+
 def test_printing_never_raises(tmp_path):
     write(tmp_path, {"李/center.py": "def center(X):\n    raise ValueError('σ₁ 李')"})
     done = kata("grade", "李", env={"PYTHONIOENCODING": "ascii"})

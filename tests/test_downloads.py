@@ -93,6 +93,14 @@ LAYOUTS = {
         {"alpha_1_2_center.py": RIGHT, "alpha_1_3_a.txt": "", "bravo_4_5_center.py": WRONG, "charlie/center.py": RIGHT, "in.zip": ""},
         {("alpha", "1"): 10, ("bravo", "4"): 9, ("charlie", None): 10},
     ),
+    "a stub among the students": (
+        {"alpha/center.py": RIGHT, "bravo/center.py": WRONG, "center.py": ""},
+        {("alpha", None): 10, ("bravo", None): 9, ("center", None): 0},
+    ),
+    "named like an exercise": (
+        {"Lora.py": RIGHT, "bravo_lora.ipynb": notebook(WRONG), "charlie.py": RIGHT},
+        {("Lora", None): 10, ("bravo_lora", None): 9, ("charlie", None): 10},
+    ),
     "one student": ({"alpha/center.py": "from mine import center", "alpha/mine.py": RIGHT}, {("alpha", None): 10}),
     "one notebook": ({"alpha/hw.ipynb": notebook(RIGHT), "alpha/notes.txt": ""}, {("alpha", None): 10}),
 }  # fmt: skip
@@ -155,6 +163,13 @@ def test_later_attachment_counts_with_its_own_lateness(tmp_path, first, second, 
     assert student.is_late(submission, [CATALOG.find("center")]) == bool(markers[1])
 
 
+@pytest.mark.parametrize(("code", "is_late"), [("from mine import center", True), (RIGHT, False)])
+def test_late_helper_makes_the_work_late_if_it_is_used(tmp_path, code, is_late):
+    files = {"alpha_101_9_center.py": code, "alpha_LATE_101_10_mine.py": RIGHT}
+    [student] = roster_of(write(tmp_path / "in", files)).students.values()
+    assert student.is_late(student.read(CATALOG), [CATALOG.find("center")]) == is_late
+
+
 def test_later_upload_replaces_only_its_own_kind(tmp_path):
     files = {
         "alpha_1_2_part-1.py": "from mine import f\ndef center(X):\n    return f(X)",
@@ -172,7 +187,7 @@ def test_later_upload_replaces_only_its_own_kind(tmp_path):
         ({"center.py": WRONG, "center (1).py": RIGHT}, "not 'center (1).py'"),
         ({"center.py": WRONG, "hw.ipynb": notebook(RIGHT)}, "not 'hw.ipynb'"),
         ({"a.py": WRONG, "b.py": RIGHT}, "Several files could be"),
-        ({"exercises/a.py": "", "hw.ipynb": notebook(RIGHT)}, "Only 'exercises' is graded"),
+        ({"exercises/a.py": WRONG, "hw.ipynb": notebook(RIGHT)}, "Only 'exercises' is graded"),
         ({"notes.py": ""}, "none of the exercises"),
         ({"center.py": RIGHT, "hw.ipynb": notebook("x = 1", RIGHT)}, ""),
         ({"center (1).py": WRONG, "center (2).py": RIGHT}, ""),

@@ -1,8 +1,9 @@
 """Whose each file of a download is. The layout is told from the whole, never from one name."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -19,6 +20,7 @@ STAMP = re.compile(
     r"\d{4}-\d\d-\d\d[-_ t]\d\d[-_:.]?\d\d|([a-z]{3,9}\.? \d\d?|\d\d? [a-z]{3,9}),? \d{4},? \d"
     r"|(?P<address>@[^_ ]+)|(?P<numbers>_\d+_\d+_)"
 )
+DEFINITION = re.compile(rb"def (\w+)\(")
 AGAIN = re.compile(r"\(\d+\)$|[\W_](copy|v\d+)$|\d{4}-\d\d-\d\d(?![-_ t]\d)")
 
 
@@ -34,7 +36,8 @@ class Layout:
     def ignore(self, item: Item, why: str = "") -> None:
         shown = item.name if len(item.name) <= tree.MAX_NAME else f"{item.name[:60]}..."
         self.ignored.append(shown)
-        self.notices += [f"'{shown}' is not graded: {why}"] * bool(why)
+        if why:
+            self.notices.append(f"'{shown}' is not graded: {why}")
 
 
 def layout_of(items: Sequence[Item], exercises: Sequence[str], source: str) -> Layout:
@@ -97,10 +100,30 @@ def _wrapper(items: Sequence[Item], exercises: Sequence[str]) -> Item | None:
     if len(work) != 1 or moodle_labels([item.name for item in items]):
         return None
     inside = [item for item in work[0].inside() if len(item.name) <= tree.MAX_NAME]
+    is_lms = _labels(inside, exercises)[1]
     if any(_is_one_submission([item.name], exercises) for item in inside):
-        return None
-    is_class = sum(item.may_hold_work for item in inside) > 1 or _labels(inside, exercises)[1]
+        # It may be a stray among the students, or the file of a student called Lora.
+        return work[0] if is_lms or _repeat_one_another(inside, exercises) else None
+    is_class = sum(item.may_hold_work for item in inside) > 1 or is_lms
     return work[0] if is_class or _wrapper(inside, exercises) else None
+
+
+def _repeat_one_another(items: Sequence[Item], exercises: Sequence[str]) -> bool:
+    """Whether two that are named for no exercise define the same function, as classmates do."""
+    if any(item.name.lower() == "exercises" for item in items):
+        return False
+    others = [it for it in items if attempt(PurePosixPath(it.name))[0] not in exercises]
+    counts = Counter(name for item in others if item.may_hold_work for name in _defined_in(item))
+    return any(count > 1 for count in counts.values())
+
+
+def _defined_in(item: Item) -> set[bytes]:
+    """A zip is not opened, and is taken to hold what any other zip does."""
+    found: set[bytes] = set()
+    with suppress(KataError, OSError):
+        for entry in (it for it in item.entries() if it.is_readable):
+            found.update([b".zip"] if entry.suffix == ".zip" else DEFINITION.findall(entry.read()))
+    return found
 
 
 def _is_one_submission(names: Sequence[str], exercises: Sequence[str]) -> bool:
@@ -113,7 +136,7 @@ def _folders_only(layout: Layout, items: Sequence[Item]) -> list[Item]:
     why = "it is not named like the rest. If it is a student's, put it in a folder of their name."
     for item in items:
         if not item.is_folder:
-            layout.ignore(item, why * item.may_hold_work)
+            layout.ignore(item, why if item.may_hold_work else "")
     folders = [item for item in items if item.is_folder]
     layout.doubts |= {item.name: "This folder is not named like the rest." for item in folders}
     return folders

@@ -14,6 +14,7 @@ from graders.classroom.lms import Label
 from graders.errors import KataError
 from graders.submission import tree
 from graders.submission.finding import Submission, from_entries
+from graders.submission.modules import with_imports
 from graders.submission.tree import Entry
 
 UNSAFE_IN_FILE_NAME = re.compile(
@@ -59,7 +60,8 @@ class Student:
         counted = set()
         if submission:
             sources = (submission.matches[exercise.name].source for exercise in exercises)
-            counted = {submission.attachments.get(source.path) for source in sources if source}
+            used = (with_imports(source, submission.modules) for source in sources if source)
+            counted = {submission.attachments.get(it.path) for files in used for it in files}
         labels = [label for label, _ in self.uploads]
         return any(
             it.late for it in [it for it in labels if it.attachment in counted] or labels[:1]
@@ -134,5 +136,5 @@ def _told_apart(students: Sequence[Student]) -> Iterator[Student]:
             identity = ascii((student.name, student.id, student.files[-1]))
             stem += f"-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
         seen[stem] += 1  # two spellings of one accent make two folders with one name
-        again = f"-{seen[stem]}" * (seen[stem] > 1)
+        again = f"-{seen[stem]}" if seen[stem] > 1 else ""
         yield replace(student, report_name=f"{stem}{again}.json")

@@ -136,21 +136,35 @@ def from_entries(
 def _from_loose_files(
     base: PurePosixPath, graded: Sequence[Entry], outside: Sequence[Entry], catalog: Catalog
 ) -> Submission:
-    def code_of(entries: Sequence[Entry]) -> list[Entry]:
-        return [_seen_from(base, entry) for entry in entries if entry.suffix in CODE]
-
-    reading = Reading()
-    reading.add_sources(code_of(graded))
-    reading.add_helpers(code_of(outside))
-    names, used = {it.file_name for it in catalog.exercises}, {it.path for it in reading.helpers}
+    """exercises/ counts, unless it is untouched and the work lies beside it."""
+    found = _read(base, graded, outside, catalog)
+    names, used = {it.file_name for it in catalog.exercises}, {it.path for it in found.helpers}
     beside = [
         entry
         for entry in outside
         if entry.path.parent == base.parent and _seen_from(base, entry).path not in used
         if entry.path.name.lower() in names or entry.suffix == ".ipynb"
     ]
-    notes = [f"Only '{base}' is graded, not {_listed(beside)}."] * bool(beside)
-    notes += reading.unread.values()
+    if not beside:
+        return found
+    other = _read(base.parent, beside, [it for it in outside if it not in beside], catalog)
+    if other.started and not found.started:
+        note = f"Nothing in '{base}' is started, so the work beside it is graded."
+        return replace(other, notes=[note, *other.notes])
+    note = f"Only '{base}' is graded, not {_listed(beside)}."
+    return replace(found, notes=[note, *found.notes], doubts=[note] if other.started else [])
+
+
+def _read(
+    base: PurePosixPath, graded: Sequence[Entry], outside: Sequence[Entry], catalog: Catalog
+) -> Submission:
+    def code_of(entries: Sequence[Entry]) -> list[Entry]:
+        return [_seen_from(base, entry) for entry in entries if entry.suffix in CODE]
+
+    reading = Reading()
+    reading.add_sources(code_of(graded))
+    reading.add_helpers(code_of(outside))
+    notes = list(reading.unread.values())
     return Submission(
         catalog, reading.sources, reading.helpers, notes, base, reading.unread, reading.attachments
     )
@@ -183,7 +197,11 @@ def _from_archive(archives: list[Entry], catalog: Catalog, depth: int) -> Submis
         raise KataError(f"There are several zips: {_listed(archives)}. Hand in one.")
     entries = [replace(entry, attachment=last) for entry in tree.zip_entries(archive)]
     inner = from_entries(entries, archive.path.name, catalog, depth)
-    notes = [f"Opened '{archive.path}', the latest of {_listed(archives)}."] * (len(archives) > 1)
+    notes = (
+        [f"Opened '{archive.path}', the latest of {_listed(archives)}."]
+        if len(archives) > 1
+        else []
+    )
     name = attempt(archive.path)[0]
     is_sure = all(attempt(entry.path)[0].endswith(name) for entry in archives)
     return replace(inner, notes=[*notes, *inner.notes], doubts=inner.doubts if is_sure else notes)

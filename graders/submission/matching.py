@@ -90,11 +90,19 @@ def _replaced(exercise: Exercise, sources: Sequence[Source]) -> str | None:
 def sole_exercise(source: Source, catalog: Catalog) -> Exercise | None:
     """The exercise that a file is named for, unless it holds that exercise's whole track."""
     for exercise in catalog.exercises:
-        if _mentions(source, exercise):
+        if _mentions(source, exercise) and not _is_namesake(source, exercise, catalog):
             track = catalog.track(exercise.track.name)
             if not all(source.defines(other.functions[0]) for other in track):
                 return exercise
     return None
+
+
+def _is_namesake(source: Source, exercise: Exercise, catalog: Catalog) -> bool:
+    """Whether it shares the name by chance, as the homework of a student called Lora does."""
+    if any(function.encode() in source.code for function in exercise.functions):
+        return False
+    others = (it for it in catalog.exercises if it.track != exercise.track)
+    return any(source.defines(it.functions[0]) for it in others)
 
 
 def _holds(source: Source, exercise: Exercise, catalog: Catalog) -> bool:
