@@ -50,8 +50,9 @@ class Assignment:
         terms = [
             f"It is worth {sum(self.points.values()):g} points{self.due_in_words}.",
             f"Each started day late costs {self.percent_per_day:g}% of your score."
-            * bool(self.percent_per_day),
-            f"Work more than {self.max_days} days late scores 0." * (self.max_days is not None),
+            if self.percent_per_day
+            else "",
+            "" if self.max_days is None else f"{_later_than(self.max_days)} scores 0.",
         ]
         table = ["| Exercise | Points | Not allowed |", "|---|--:|---|", *rows]
         return "\n".join([" ".join(filter(None, terms)), "", *table])
@@ -75,6 +76,12 @@ class Assignment:
         return tomli_w.dumps({key: value for key, value in values.items() if value is not None})
 
 
+def _later_than(days: int) -> str:
+    return {0: "Late work", 1: "Work more than 1 day late"}.get(
+        days, f"Work more than {days} days late"
+    )
+
+
 def read(file: Path, packs: list[Path]) -> tuple[Assignment, Catalog]:
     """The assignment, and the catalogue with its packs and any others."""
     settings = Settings.read(file)
@@ -93,6 +100,8 @@ def read(file: Path, packs: list[Path]) -> tuple[Assignment, Catalog]:
             f"'{file}' needs [exercises], with lines such as: center = {{ points = 5 }}"
         )
     entries = dict(_entry(settings, known, *entry) for entry in values["exercises"].items())
+    if len(entries) < len(values["exercises"]):
+        raise KataError(f"'{file}' lists an exercise twice, in two spellings. Keep one.")
     assignment = Assignment(
         points={name: entry.get("points", POINTS) for name, entry in entries.items()},
         forbid={name: entry["forbid"] for name, entry in entries.items() if entry.get("forbid")},

@@ -19,6 +19,10 @@ class GraderError(KataError):
     exit_status = 3
 
 
+class MissingLibraryError(GraderError):
+    """A library that the learner was allowed to import is not installed."""
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> KataError:
     import difflib
 

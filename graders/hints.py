@@ -17,7 +17,7 @@ class Hint(NamedTuple):
 
 @dataclass
 class Position:
-    """How far the learner has climbed."""
+    """Which hints the learner has had."""
 
     ideas: int = 0
     """How many of the exercise's own hints they have had."""
@@ -25,7 +25,7 @@ class Position:
     """How many hints they have had on the failure of their code as it is now."""
 
 
-def climb(
+def take_next(
     exercise: Exercise, result: ExerciseResult | None, position: Position
 ) -> tuple[list[Hint], str]:
     """What to show now, and what asking again would give, if anything. `position` moves on."""

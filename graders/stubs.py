@@ -88,5 +88,5 @@ def _function(source: str, module: ast.Module, node: ast.FunctionDef, known: set
     if len(header) > WIDTH:
         header = f"def {node.name}(\n    {listed}\n){returns}:"
     has_docstring = ast.get_docstring(node) is not None
-    docstring = [f"    {ast.get_source_segment(source, node.body[0])}"] * has_docstring
+    docstring = [f"    {ast.get_source_segment(source, node.body[0])}"] if has_docstring else []
     return "\n".join([header, *docstring, "    raise NotImplementedError"])

@@ -57,6 +57,18 @@ def test_handout_and_the_students_commands_follow_it(tmp_path):
     assert " 19/60" in kata("grade", "out").stdout  # one inside a submission is never read
 
 
+def test_part_of_the_work_is_never_shown_as_the_whole(tmp_path):
+    write(tmp_path, {"kata.toml": HOMEWORK, "exercises/center.py": CENTER})
+    checked = kata("check", "center").stdout
+    assert "Part of Homework 3: 5/5 points" in checked
+    assert "next  kata reset pca_eig" in checked
+
+
+def test_exercise_that_is_listed_twice_is_refused(tmp_path):
+    write(tmp_path, {"hw.toml": HOMEWORK + "Center = 7"})
+    assert "twice" in kata("init", "out", "--assignment", "hw.toml").stderr
+
+
 def test_readme_says_to_ask_where_no_requirement_is_known(workspace):
     assert "Ask your instructor" in (workspace / "README.md").read_text()
 

@@ -297,6 +297,19 @@ def test_debugging_plot_costs_nothing(grade, plot):
     assert (report.score, report.notes) == (10, [])
 
 
+def test_name_that_is_also_a_plotting_import_keeps_its_statements(grade):
+    code = "from matplotlib import cm\ndef center(X):\n    cm = X.mean(0, keepdims=True)\n    return X - cm, cm"
+    assert grade({"center.py": code}).score == 10
+
+
+def test_allowed_library_that_is_not_installed_costs_no_mark(grade):
+    uses = "import absent_library\n" + center_with("absent_library.check(X)")
+    [result] = grade({"center.py": uses}, allow_imports="absent_library").exercises
+    assert (result.status, result.max_score) == ("grader_error", 0)
+    assert "'absent_library' is allowed, but is not installed" in result.message
+    assert grade({"center.py": FLAT_MEAN}, allow_imports="absent_library").score == 9
+
+
 def test_plotting_library_that_computes_still_runs(grade):
     code = "import pylab\ndef center(X):\n    mean = pylab.mean(X, 0, keepdims=True)\n    pylab.close()\n    return X - mean, mean"
     assert grade({"center.py": code}).score == 10

@@ -41,6 +41,11 @@ def said(result):
     return " ".join(text.explanation(result).split())
 
 
+def test_cause_is_not_said_again_among_the_other_faults():
+    [sample] = [it for it in slips() if it.id == "pca_svd/sign-omitted-and-all-variances"]
+    assert said(sample.grade()).count("goes on past them") == 1
+
+
 @pytest.mark.parametrize("sample", slips("known"), ids=str)
 def test_known_slip(sample):
     result = sample.grade(locate=bool(sample.lines) and sample.id not in ELSEWHERE)

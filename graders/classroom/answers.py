@@ -76,7 +76,8 @@ class Reader:
         elif name in own:
             yield f"${numbers.setdefault(name, len(numbers))}"
         elif name in self._definitions:
-            used += [name] * (name not in used)
+            if name not in used:
+                used.append(name)
             yield f"$global{used.index(name)}"
         else:
             yield self._imports.get(name, name)

@@ -82,7 +82,8 @@ class Batch:
                     is_located=self.job.locate,
                 )
                 self.results.write_graded(name, report, work)
-                doubtful += [name] * _is_doubtful(report)
+                if _is_doubtful(report):
+                    doubtful.append(name)
                 show(done, len(names))
         return doubtful
 

@@ -29,7 +29,7 @@ def row_of(
     if not manifest.is_current(name, report, work):
         worth = {it: assignment.points[it] if assignment else 10 for it in manifest.exercises}
         return Row(name, member.name, member.id, False, Mark("", {}, worth), {}, attention=[STALE])
-    lateness = lateness or Lateness(int(bool(report.late)), UNDATED * bool(report.late))
+    lateness = lateness or (Lateness(1, UNDATED) if report.late else Lateness(0))
     is_told = adjustment.days_late is not None
     mark = replace(
         mark_of(report, assignment, adjustment.days_late or 0 if is_told else lateness.days),
@@ -38,7 +38,8 @@ def row_of(
         is_dated=is_told or not report.late,
     )
     doubts = [("", doubt) for doubt in member.doubts] + work.doubts + list(_faults(report))
-    doubts += [("", lateness.doubt)] * bool(assignment and lateness.doubt and not is_told)
+    if assignment and lateness.doubt and not is_told:
+        doubts.append(("", lateness.doubt))
     # Whatever the instructor has given a score for, they have attended to.
     attention = [text for about, text in doubts if not {about, ""} & adjustment.scores.keys()]
     ours = (it.message for it in report.exercises if it.status == "grader_error")

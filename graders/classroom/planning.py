@@ -61,8 +61,9 @@ def plan(
         fingerprints=(earlier.fingerprints if earlier else {}) | fingerprints,
         references=dict(references_of(job.exercises)),
     )
-    remarks = [f"Warning: {isolation.warning}"] * bool(isolation.warning)
-    remarks += [f"Kept from the last run: {kept.flags}"] * bool(kept.flags)
+    remarks = [f"Warning: {isolation.warning}"] if isolation.warning else []
+    if kept.flags:
+        remarks.append(f"Kept from the last run: {kept.flags}")
     batch = Batch(source, choices.zip_encoding, known, job, isolation, Results(out))
     return Plan(batch, manifest, names, [*remarks, *manifest.changes_since(earlier)])
 

@@ -79,7 +79,7 @@ class Sheet:
         # In Canvas, "1,000" could be one point or a thousand. Moodle never groups digits.
         is_unclear = self.lms == "canvas" and re.fullmatch(r"\d+[.,]\d{3}", text)
         if text and (is_unclear or tables.number(text) is None):
-            scale = " A Moodle scale cannot be filled." * (self.lms == "moodle")
+            scale = " A Moodle scale cannot be filled." if self.lms == "moodle" else ""
             raise KataError(
                 f"The sheet's maximum grade, '{text[:60]}', is not a plain number of points.{scale}"
             )

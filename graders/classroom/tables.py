@@ -26,7 +26,8 @@ def readings(path: Path) -> Iterator[tuple[str, list[tuple[int, Cells]]]]:
         reader, rows, line = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), [], 1
         try:
             for cells in reader:
-                rows += [(line, cells)] * bool("".join(cells).strip())
+                if "".join(cells).strip():
+                    rows.append((line, cells))
                 line = reader.line_num + 1
         except csv.Error as error:
             raise KataError(f"'{path}' is not a CSV file: {error}.") from None

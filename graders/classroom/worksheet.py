@@ -48,7 +48,7 @@ def comment_on(row: Row) -> str:
     faults = [
         f"{name}: {it.cause or f'Fails: {it.claim}.'}" if it.claim else f"{name}: Nothing to grade."
         for name, it in row.outcomes.items()
-        if it.claim or name in row.missing
+        if (it.claim or name in row.missing) and not row.mark.is_made_good(name)
     ]
     return html.escape(one_line(" ".join([*row.mark.remarks, *faults]), 10_000), quote=False)
 

@@ -91,7 +91,7 @@ def batch(
     if others := len({file.name for file in out.glob("reports/*.json")} - set(plan.names)):
         _say(f"Reports of other runs, kept but not in grades.csv: {others}.")
     more = len(summary.ignored) - MAX_IGNORED
-    rest = [f"and {more} more, which the class page lists"] * (more > 0)
+    rest = [f"and {more} more, which the class page lists"] if more > 0 else []
     _list("Ignored", summary.ignored[:MAX_IGNORED] + rest)
     _conclude(summary, out)
     return 0 if all(row.mark.is_complete for row in summary.rows) else 3

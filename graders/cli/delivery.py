@@ -1,14 +1,14 @@
 """Sends a report where --format and --output say."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 import click
 
 from graders.assignment import Assignment
 from graders.engine.results import listings_of
-from graders.errors import KataError
+from graders.errors import GraderError, KataError
 from graders.reports import saving, text
 from graders.reports.marks import Mark, mark_of
 from graders.reports.record import Report
@@ -24,6 +24,7 @@ class Delivery:
     """Where the report's file names start from, if they are files on disk."""
     days_late: int = 0
     max_failures: int | None = None
+    _notes_shown: int = 0
 
     def __post_init__(self) -> None:
         if self.output and self.output.suffix.lower() in (".py", ".ipynb", ".zip"):
@@ -38,12 +39,14 @@ class Delivery:
     def show_verdicts(self, report: Report) -> None:
         """Called before the search for the line, so that nobody waits for that."""
         if self.is_on_screen:
+            self._notes_shown = len(report.notes)
             click.echo(text.verdicts(report, self._mark_to_show(report)), nl=False)
 
     def finish(self, report: Report, submission: Submission | None) -> None:
         if self.is_on_screen:
             saving.shorten_calls(report)
             click.echo(text.failures(report, self.max_failures), nl=False)
+            click.echo(text.later_notes(report.notes[self._notes_shown :]), nl=False)
             return
         rendered = self._render(report, submission)
         if self.output is None:
@@ -57,7 +60,12 @@ class Delivery:
     def _mark_to_show(self, report: Report) -> Mark | None:
         """Only where it says something of the assignment."""
         mark = mark_of(report, self.assignment, self.days_late)
-        return mark if self.assignment and mark.max else None
+        if not (self.assignment and mark.max):
+            return None
+        is_whole = self.assignment.points.keys() <= mark.maximum.keys()
+        return (
+            mark if is_whole else replace(mark, title=f"Part of {mark.title or 'the assignment'}")
+        )
 
     def _render(self, report: Report, submission: Submission | None) -> str:
         mark = mark_of(report, self.assignment, self.days_late)
@@ -79,7 +87,9 @@ class Delivery:
 
                 listings = listings_of(report, submission) if submission else []
                 return html.feedback_page(report, listings, mark)
-        return self._for_github(report, mark)
+            case "github":
+                return self._for_github(report, mark)
+        raise GraderError(f"The format '{self.format_name}' has no renderer.")
 
     def _for_github(self, report: Report, mark: Mark) -> str:
         from graders.reports import github

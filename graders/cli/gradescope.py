@@ -39,7 +39,10 @@ def gradescope(
     if out.suffix.lower() != ".zip":
         raise KataError(f"Gradescope takes a zip, so '{out}' should end in .zip.")
     selection = select(tracks, names, packs, assignment)
-    words = [*Options.of(**limits).as_flags(), *[f"--seed={seed}"] * (seed is not None)]
+    if selection.assignment:
+        for name in {it.name for it in selection.exercises} - selection.assignment.points.keys():
+            click.echo(f"Warning: the assignment gives no points for {name}.", err=True)
+    words = [*Options.of(**limits).as_flags(), *([f"--seed={seed}"] if seed is not None else [])]
     write_atomically(out, build(selection, words, require))
     click.echo(f"Wrote {out}. Upload it under Configure Autograder.")
     if any(exercise.track.pack for exercise in selection.exercises):

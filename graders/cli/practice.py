@@ -1,5 +1,6 @@
 """The commands of the practice loop."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -75,7 +76,8 @@ def hint(name: str | None) -> int:
         click.echo(f"\nnext  kata hint {exercise.name} shows {following}")
     elif not following:
         reveal = f" Still stuck? kata solution {exercise.name} --reveal"
-        click.echo(f"\nThat was the last.{reveal * workspace.selection.allows_solution(exercise)}")
+        is_allowed = workspace.selection.allows_solution(exercise)
+        click.echo(f"\nThat was the last.{reveal if is_allowed else ''}")
     return 0
 
 
@@ -123,17 +125,17 @@ def quiz(
     names: tuple[str, ...], tracks: tuple[str, ...], count: int | None, seed: int | None
 ) -> None:
     """Answer an interviewer's questions, the missed and due ones first."""
-    from graders.practice.memory import Memory
     from graders.practice.quiz import run
+    from graders.practice.quiz_history import QuizHistory
     from graders.practice.workspace import Workspace
     from graders.questions import all_keys
 
-    workspace, memory = Workspace.or_here(), Memory(Workspace.around_here())
+    workspace, history = Workspace.or_here(), QuizHistory(Workspace.around_here())
     exercises = workspace.select(tracks, names).exercises
     if not (names or tracks):
         others = [it for it in workspace.catalog.exercises if it not in exercises]
-        exercises += [it for it in others if any(map(memory.is_due, all_keys([it])))]
-    run(exercises, count, seed, memory)
+        exercises += [it for it in others if any(map(history.is_due, all_keys([it])))]
+    run(exercises, count, seed, history)
 
 
 @click.command()
@@ -150,6 +152,8 @@ def interview(name: str | None, minutes: float) -> int:
     from graders.practice.interview import run
     from graders.practice.workspace import Workspace
 
+    if math.isnan(minutes):  # no range excludes it
+        raise KataError("--minutes must be a number.")
     workspace = Workspace.or_here()
     return run(workspace, workspace.catalog.find(name) if name else None, minutes)
 

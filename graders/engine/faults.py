@@ -1,6 +1,6 @@
 """Which failure is the gravest, and which others are independent of it."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from graders.authoring import Mismatch, Role
 from graders.authoring.call import Unreadable
@@ -13,6 +13,13 @@ from graders.engine.scoring import message
 Fault = tuple[Check, Mismatch]
 CRASH, WRONG_VALUES, BROKEN_RULE, RARE_CRASH, RARE_FAULT = range(5)
 MAX_OTHERS = 4
+
+
+class Other(NamedTuple):
+    """A fault that gets one line."""
+
+    text: str
+    is_crash: bool = False
 
 
 def gravity(run: ExerciseRun, check: Check, failure: Mismatch) -> int:
@@ -75,9 +82,9 @@ def others(
     mistakes: list[ConfirmedMistake],
     shown_function: str = "",
     shown: Fault | None = None,
-) -> list[str]:
+) -> list[Other]:
     """A line for each fault that the one in `shown_function` does not account for."""
-    lines = [it.mistake.sentence.partition(". ")[0].rstrip(".") + "." for it in mistakes]
+    lines = [Other(it.mistake.sentence.partition(". ")[0].rstrip(".") + ".") for it in mistakes]
     explained = {(it.mismatch.call.given.function, it.check) for it in mistakes}
     covered = {shown_function, *(it.mismatch.call.given.function for it in mistakes)}
     crashes = (
@@ -90,20 +97,20 @@ def others(
         ):
             continue
         if crash or function not in covered:
-            lines += _describe(run, check, failure)
+            lines.append(_describe(run, check, failure))
             covered.add(function)
             crashes |= {crash.frames[-1:]} if crash else set()
     return list(dict.fromkeys(lines))[:MAX_OTHERS]
 
 
-def _describe(run: ExerciseRun, check: Check, failure: Mismatch) -> Iterator[str]:
+def _describe(run: ExerciseRun, check: Check, failure: Mismatch) -> Other:
     function, crash = failure.call.given.function, failure.call.answer.crash
     kind = kind_that_fails(run, check, failure)
     where = "" if failure.call in run.ordinary else f" on {kind or 'some'} input"
     if crash and crash.error == "NotImplementedError" and run.source.is_untouched([function]):
-        yield f"{function} is not written yet."
-    elif crash and crash.frames and (source := run.submission.files.get(crash.frames[-1][0])):
+        return Other(f"{function} is not written yet.")
+    if crash and crash.frames and (source := run.submission.files.get(crash.frames[-1][0])):
         place = source.place(crash.frames[-1][1])
-        yield f"{function} raises {crash.error or 'an error'}{where} ({place})."
-    else:
-        yield f"{function} fails{where}: {message(failure)}"
+        text = f"{function} raises {crash.error or 'an error'}{where} ({place})."
+        return Other(text, is_crash=True)
+    return Other(f"{function} fails{where}: {message(failure)}")

@@ -37,7 +37,8 @@ def explain(
         rows = _crash_rows(crash, run.submission, is_stub=is_stub)
     else:
         claim, rows = check.claim, display.comparison(failure)
-        cause = f"{cause} {failure.call.given.caveat * (not check.is_rule)}".strip()
+        caveat = "" if check.is_rule else failure.call.given.caveat
+        cause = f"{cause} {caveat}".strip()
     cause = f"{cause} {where_it_fails(run, check, failure)}".strip()
     rows = [["call", call], *rows, *_printed(failure)]
     return Feedback(

@@ -1,8 +1,9 @@
 """The centre of the engine: from a learner's code to its result."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from graders.engine.pictures import picture_of
 from graders.engine.results import result_without_running
 from graders.engine.run import ExerciseRun, run_exercise
 from graders.engine.shrinking import smallest
+from graders.errors import MissingLibraryError
 from graders.reports.plain import one_line
 from graders.reports.record import ExerciseResult
 from graders.runners.protocol import Runner
@@ -30,6 +32,7 @@ class Graded:
     headline: faults.Fault | None = None
     shown: Mismatch | None = None
     cause: ConfirmedMistake | None = None
+    others: Sequence[faults.Other] = ()
 
     @property
     def notes(self) -> Iterator[str]:
@@ -44,6 +47,8 @@ def grade_exercise(exercise: Exercise, submission: Submission, runner: Runner, j
         run = run_exercise(exercise, submission, runner, job)
         if run.interrupted == "killed":  # most likely by something else
             run = run_exercise(exercise, submission, runner, job)
+        if run.broken:
+            _require_allowed_libraries(run)
         is_deep = job.deep is not None and not run.broken
         if job.deep and is_deep:
             run = replace(run, calls=[*run.calls, *job.deep(run, runner)])
@@ -66,6 +71,15 @@ def grade_exercise(exercise: Exercise, submission: Submission, runner: Runner, j
         return _with_feedback(result, run, runner, mistakes)
 
 
+def _require_allowed_libraries(run: ExerciseRun) -> None:
+    """A learner who was told that they may use one loses no mark where it is absent."""
+    sources = [run.submission.files[file] for file in run.files]
+    for name in (it.partition(".")[0] for it in run.job.options.allow_imports):
+        is_used = name not in run.submission.modules and any(it.may_import(name) for it in sources)
+        if is_used and find_spec(name) is None:
+            raise MissingLibraryError(f"'{name}' is allowed, but is not installed. Install it.")
+
+
 def _with_feedback(
     result: ExerciseResult, run: ExerciseRun, runner: Runner, mistakes: list[ConfirmedMistake]
 ) -> Graded:
@@ -75,13 +89,15 @@ def _with_feedback(
     result.mistake = named.mistake.name if named else None
     result.message, result.line = scoring.message(failure), feedback.line_of(failure, run.source)
     result.feedback = feedback.explain(run, check, shown, cause)
+    others = []
     if not run.loaded.crash:
         result.feedback.picture = picture_of(run, runner, failure)
         lesser = [it for it in mistakes if it is not cause]
         function = failure.call.given.function
-        result.feedback.others = faults.others(run, lesser, function, (check, failure))
+        others = faults.others(run, lesser, function, (check, failure))
+        result.feedback.others = [other.text for other in others]
     _point_to_failing_import(result, run, runner)
-    return Graded(result, run, (check, failure), shown, cause)
+    return Graded(result, run, (check, failure), shown, cause, others)
 
 
 def _point_to_failing_import(result: ExerciseResult, run: ExerciseRun, runner: Runner) -> None:
@@ -125,10 +141,9 @@ def find_the_line(graded: Graded, runner: Runner) -> Iterator[str]:
         yield f"The search for the wrong line in {result.name} was cut short, as the code is slow."
     if location.others is not None:
         # A crash is never hidden, unless it has proved to be the same fault.
-        crashes = [
-            it for it in result.feedback.others if " raises " in it and not location.is_one_fault
-        ]
-        result.feedback.others = list(dict.fromkeys([*crashes, *location.others]))
+        crashes = [it.text for it in graded.others if it.is_crash and not location.is_one_fault]
+        fresh = [line for line in location.others if line not in result.feedback.cause]
+        result.feedback.others = list(dict.fromkeys([*crashes, *fresh]))
     result.slips = location.slips
     if result.slips:
         result.file, result.line = result.slips[0].file, result.slips[0].line

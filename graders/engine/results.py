@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from graders.catalog import POINTS, Exercise
-from graders.errors import KataError
+from graders.errors import KataError, MissingLibraryError
 from graders.reports.plain import one_line
 from graders.reports.record import ExerciseResult, Listing, Report
 from graders.submission.finding import Submission
@@ -23,7 +23,9 @@ def result_without_running(submission: Submission, exercise: Exercise) -> Exerci
 
 def grader_error(exercise: Exercise, error: BaseException) -> ExerciseResult:
     """Worth 0 out of 0, so that it is never mistaken for the learner's zero."""
-    if exercise.track.pack:
+    if isinstance(error, MissingLibraryError):
+        cause, advice = "this machine", str(error)
+    elif exercise.track.pack:
         cause, advice = f"the exercise ({author_error(exercise, error)})", "Tell its author."
     else:
         cause = f"the grader ({type(error).__name__}: {one_line(str(error))})"

@@ -49,7 +49,8 @@ def fill_report(
         report.exercises.append(result)
     notes = [*_other_files(report, submission), *report.notes, *submission.notes_on(job.exercises)]
     notes += [note for each in graded for note in each.notes]
-    notes += [f"Left out as not started: {', '.join(left_out)}."] * bool(left_out)
+    if left_out:
+        notes.append(f"Left out as not started: {', '.join(left_out)}.")
     report.notes, report.files_hash = list(dict.fromkeys(notes)), submission.files_hash
     if on_verdicts:
         on_verdicts(report)

@@ -56,7 +56,8 @@ def lesson(name: str) -> Shown:
     """Show an exercise's lesson."""
     exercise = _selection().catalog.find(name)
     steps = [STEP_FORMAT.format(action="check", name=exercise.name)]
-    steps += [STEP_FORMAT.format(action="demo", name=exercise.demo)] * bool(exercise.demo)
+    if exercise.demo:
+        steps.append(STEP_FORMAT.format(action="demo", name=exercise.demo))
     page = html.templates().get_template("lesson.html")
     words = f"{lessons.for_a_terminal(exercise)}\nNext: write it, and run {', then '.join(steps)}"
     return Shown(page.render(lesson=lessons.as_html(exercise), steps=steps), words)
@@ -73,8 +74,8 @@ def hint(name: str) -> Shown:
         position.steps *= code == submission.files_hash
         _positions[exercise.name] = submission.files_hash, position
         result = _grade(submission, selection.only(exercise))
-        shown, following = hints.climb(exercise, result, position)
-    again = f"Run this again for {following}." * bool(following)
+        shown, following = hints.take_next(exercise, result, position)
+    again = f"Run this again for {following}." if following else ""
     page = html.templates().get_template("hints.html").render(hints=shown, again=again)
     return Shown(page, text.without_colour(f"{reading.hints(shown, None)}\n{again}").strip())
 

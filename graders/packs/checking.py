@@ -81,11 +81,12 @@ def findings(job: Job, catalog: Catalog, runner: SubprocessRunner) -> Iterator[F
         yield Finding("error", author_error(exercise, error))
         return
     if not survivors:
-        same = f", but for {rewordings} that seem to be the same code" * bool(rewordings)
+        same = f", but for {rewordings} that seem to be the same code" if rewordings else ""
         yield Finding("ok", f"no small edit of the solution passes{same}")
         return
     lines = [f"  solution.py, line {line}: {edit}" for line, edit in survivors[:MAX_SURVIVORS]]
-    lines += [f"  ... and {len(survivors) - MAX_SURVIVORS} more"] * (len(survivors) > MAX_SURVIVORS)
+    if len(survivors) > MAX_SURVIVORS:
+        lines.append(f"  ... and {len(survivors) - MAX_SURVIVORS} more")
     advice = "these edits still pass. If one is wrong, add an input or a check that shows it:"
     yield Finding("warning", "\n".join([advice, *lines]))
 

@@ -3,7 +3,7 @@
 import click
 
 from graders.catalog import POINTS, Exercise
-from graders.practice import memory
+from graders.practice import quiz_history
 from graders.practice.progress import Entry, Progress
 from graders.reports.plain import plain
 from graders.reports.record import Report
@@ -35,8 +35,8 @@ def render(progress: Progress, submission: Submission) -> str:
             )
         )
         lines += [_row(it, standing[it.name], it == current) for it in exercises]
-    due = memory.count_due(progress.workspace)
-    quiz = [f"quiz  {due} question{'s are' if due > 1 else ' is'} due: kata quiz"] * bool(due)
+    due = quiz_history.count_due(progress.workspace)
+    quiz = [f"quiz  {due} question{'s are' if due > 1 else ' is'} due: kata quiz"] if due else []
     return "\n".join([*lines, "", *quiz, _step(current, progress, submission)])
 
 
@@ -68,13 +68,28 @@ def milestone(progress: Progress, submission: Submission, exercise: Exercise) ->
 
 def _step(exercise: Exercise | None, progress: Progress, submission: Submission) -> str:
     if exercise is None:
-        is_empty = not any(match.source for match in submission.matches.values())
-        return "next  kata init . (to write the stubs)" if is_empty else ALL_DONE
+        if not any(match.source for match in submission.matches.values()):
+            return "next  kata init . (to write the stubs)"
+        exercise = _first_without_a_file(progress, submission)
+    if exercise is None:
+        return ALL_DONE
+    if (match := submission.matches[exercise.name]).ambiguous:
+        return paragraph(match.note or "", "next  ")
     name = exercise.name
     return {
         "not_started": f"next  kata lesson {name}, then fill in {file_of(submission, exercise)}",
         "missing": f"next  kata reset {name} (to write a stub)",
     }.get(progress.standing(submission, [exercise])[name].status, f"next  kata check {name}")
+
+
+def _first_without_a_file(progress: Progress, submission: Submission) -> Exercise | None:
+    """Outside an assignment, only unusable work counts: a learner may have left the rest out."""
+    selection = progress.workspace.selection
+    for exercise in progress.workspace.exercises_in_order(submission):
+        match = submission.matches[exercise.name]
+        if match.ambiguous or (selection.assignment and not match.source):
+            return exercise
+    return None
 
 
 def file_of(submission: Submission, exercise: Exercise) -> str:
@@ -90,7 +105,7 @@ def _row(exercise: Exercise, entry: Entry, is_current: bool) -> str:
         "failed": f"{entry.score}/{POINTS} {plain(entry.mistake)}".strip(),
         "edited": "changed; not checked yet",
         "missing": f"no file; kata reset {exercise.name} writes a stub",
-    }.get(entry.status, plain(exercise.title) * (exercise.title != exercise.name))
+    }.get(entry.status, "" if exercise.title == exercise.name else plain(exercise.title))
     return (
         f"{'>' if is_current else ' '} {click.style(word, fg=colour)}  {exercise.name:<18} {remark}"
     )

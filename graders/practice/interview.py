@@ -15,7 +15,7 @@ from graders import posix
 from graders.api import grade_submission
 from graders.catalog import POINTS, Exercise
 from graders.practice import quiz, storage
-from graders.practice.memory import Memory
+from graders.practice.quiz_history import QuizHistory
 from graders.practice.saves import Saves
 from graders.practice.workspace import Workspace
 from graders.reports import saving, text
@@ -55,7 +55,7 @@ def run(workspace: Workspace, exercise: Exercise | None, minutes: float) -> int:
     if this.attempts:  # saved at once, because the questions may be broken off
         storage.save(history, rounds=[*map(asdict, [*rounds, this])])
     click.echo("\nSome follow-up questions.")
-    marks = quiz.ask_some([exercise], FOLLOW_UPS, None, Memory(None))
+    marks = quiz.ask_some([exercise], FOLLOW_UPS, None, QuizHistory(None))
     this.right, this.asked = sum(is_right for _, is_right in marks), len(marks)
     if this.attempts:
         storage.save(history, rounds=[*map(asdict, [*rounds, this])])

@@ -105,7 +105,7 @@ class Progress:
         entries = self._load()
         entry = entries.setdefault(exercise.name, Entry())
         position = hints.Position(entry.hints, entry.hint_steps)
-        shown = hints.climb(exercise, result, position)
+        shown = hints.take_next(exercise, result, position)
         entry.hints, entry.hint_steps = position.ideas, position.steps
         self._save(entries)
         return shown

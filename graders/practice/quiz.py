@@ -6,7 +6,7 @@ import click
 
 from graders import questions
 from graders.catalog import Exercise
-from graders.practice.memory import Memory
+from graders.practice.quiz_history import QuizHistory
 from graders.questions import Asked, key_of
 from graders.reports.text import paragraph
 
@@ -14,24 +14,26 @@ QUIT = "q"
 
 
 def ask_some(
-    exercises: list[Exercise], count: int | None, seed: int | None, memory: Memory
+    exercises: list[Exercise], count: int | None, seed: int | None, history: QuizHistory
 ) -> list[tuple[Exercise, bool]]:
     """Each question that was answered: its exercise, and whether the answer was right."""
     rng = random.Random(seed)
     pool = questions.shuffled(exercises, rng)
-    chosen = sorted(pool, key=lambda entry: memory.rank(key_of(*entry)))[:count]
+    chosen = sorted(pool, key=lambda entry: history.rank(key_of(*entry)))[:count]
     marks = []
     for number, (exercise, question) in enumerate(chosen, start=1):
         is_right = _ask(questions.put(question, rng), f"{number}/{len(chosen)}  ")
         if is_right is None:
             break
-        memory.record(key_of(exercise, question), is_right=is_right)
+        history.record(key_of(exercise, question), is_right=is_right)
         marks.append((exercise, is_right))
     return marks
 
 
-def run(exercises: list[Exercise], count: int | None, seed: int | None, memory: Memory) -> None:
-    marks = ask_some(exercises, count, seed, memory)
+def run(
+    exercises: list[Exercise], count: int | None, seed: int | None, history: QuizHistory
+) -> None:
+    marks = ask_some(exercises, count, seed, history)
     click.echo(f"\n{sum(is_right for _, is_right in marks)} of {len(marks)} right.")
     if missed := [exercise.name for exercise, is_right in marks if not is_right]:
         click.echo(f"next  kata lesson {max(missed, key=missed.count)}")

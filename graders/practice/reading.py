@@ -17,7 +17,7 @@ NO_HINTS = "This assignment has hints switched off."
 
 
 def lesson(exercise: Exercise) -> str:
-    demo = f" Then `kata demo {exercise.demo}` draws a picture with it." * bool(exercise.demo)
+    demo = f" Then `kata demo {exercise.demo}` draws a picture with it." if exercise.demo else ""
     step = f"Next: write it, and run `kata check {exercise.name}`.{demo}"
     source = f"{plain(lessons.for_a_terminal(exercise))}\n{textwrap.fill(step, text.WIDTH - 2)}\n"
     if not sys.stdout.isatty():

@@ -110,7 +110,7 @@ class Watch:
             hints, following = self.progress.take_hint(self.submission, self.current, self.result)
             shown = [it for it in hints if not it.label.startswith("hint")] or hints[-1:]
             click.echo(reading.hints(shown, self.result))
-            click.echo(f"Press h for {following}." * bool(following))
+            click.echo(f"Press h for {following}." if following else "")
         elif key == "l" and self.current:
             reading.page(reading.lesson(self.current))
             self.show(self.screen)

@@ -35,7 +35,7 @@ def step_summary(report: Report, mark: Mark) -> str:
         for exercise in report.exercises
     ]
     table = ["| Exercise | Result | Score | Mistake |", "|---|---|--:|---|", *rows]
-    parts = [f"## pca-kata: {mark.total:g}/{_max(mark):g}", "\n".join(table) * bool(rows)]
+    parts = [f"## pca-kata: {mark.total:g}/{_max(mark):g}", "\n".join(table) if rows else ""]
     for exercise in report.exercises:
         if exercise.status not in ("passed", "not_started") and (
             said := text.explanation(exercise)

@@ -36,6 +36,10 @@ class Mark:
     def is_complete(self) -> bool:
         return "" in self.overrides or len(self.scores) == len(self.maximum)
 
+    def is_made_good(self, exercise: str) -> bool:
+        """Whether the instructor gave it full points, whatever the grader found."""
+        return self.overrides.get(exercise, -1) >= self.maximum[exercise]
+
     @property
     def before_penalty(self) -> float:
         return round(sum(self.scores.values()), 2)
@@ -68,7 +72,9 @@ class Mark:
         for name, score in self.overrides.items():
             said.append(f"Your instructor set {name or 'the total'} to {score:g}.")
         for name, comment in self.comments.items():
-            said.append(f"Your instructor{f', on {name}' * bool(name)}: {comment}")
+            said.append(
+                f"Your instructor, on {name}: {comment}" if name else f"Your instructor: {comment}"
+            )
         return list(filter(None, said))
 
 

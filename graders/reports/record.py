@@ -164,8 +164,9 @@ class Options:
 
     def as_flags(self) -> list[str]:
         """The limits that differ from the defaults."""
-        flags = ["--timeout", f"{self.timeout:g}"] * (self.timeout != Options.timeout)
-        flags += ["--memory", str(self.memory)] * (self.memory != Options.memory)
+        flags = ["--timeout", f"{self.timeout:g}"] if self.timeout != Options.timeout else []
+        if self.memory != Options.memory:
+            flags += ["--memory", str(self.memory)]
         return flags + [word for name in self.allow_imports for word in ("--allow-import", name)]
 
 

@@ -37,7 +37,9 @@ def replacing(path: Path) -> Iterator[Path]:
         # Windows will not replace a file that a spreadsheet has open.
         may_be_open = isinstance(error, PermissionError) and path.exists()
         advice = ". If it is open in Excel or another program, close it and try again"
-        raise OSError(error.errno, f"{error.strerror}{advice * may_be_open}", str(path)) from None
+        raise OSError(
+            error.errno, f"{error.strerror}{advice if may_be_open else ''}", str(path)
+        ) from None
     finally:
         with suppress(OSError):
             draft.unlink()

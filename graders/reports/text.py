@@ -54,6 +54,11 @@ def failures(report: Report, max_count: int | None = None) -> str:
     return inert_in_logs("".join(f"\n{block}\n" for block in blocks))
 
 
+def later_notes(notes: list[str]) -> str:
+    """Those that the search for the line added."""
+    return inert_in_logs("".join(f"\n{paragraph(note, 'note  ')}\n" for note in notes))
+
+
 def summary(exercise: ExerciseResult, width: int = 0) -> str:
     word, colour = LABELS[exercise.status]
     score = f"{exercise.score:>2}/{exercise.max_score}" if exercise.max_score else "  -  "
@@ -140,7 +145,7 @@ def _title(word: str, colour: str, claim: str) -> str:
 
 def row(label: str, text: str) -> str:
     head = click.style(f"  {plain(label):<{MARGIN - 3}}", dim=True)
-    return f"{head} " * bool(text) + plain(text).replace("\n", "\n" + " " * MARGIN) or head
+    return (f"{head} " if text else "") + plain(text).replace("\n", "\n" + " " * MARGIN) or head
 
 
 def _wrapped_row(label: str, text: str) -> str:

@@ -8,7 +8,9 @@ def remark(exercise: ExerciseResult) -> str:
     if exercise.status == "failed":
         found_deep = "found beyond the usual inputs, so it costs no points"
         is_deep = exercise.score == exercise.max_score
-        return "; ".join(filter(None, [exercise.mistake, exercise.cap, found_deep * is_deep]))
+        return "; ".join(
+            filter(None, [exercise.mistake, exercise.cap, found_deep if is_deep else ""])
+        )
     stretches = [
         f"stretch {'met' if check.status == 'passed' else 'to try'}: {check.claim}"
         for check in exercise.checks

@@ -39,7 +39,9 @@ class Exchange:
             for number, (header, blob) in enumerate(self.replies)
         ]
         if ending := self.ending:
-            limit = f" (the limit is {time_limit:g} s an exercise)" * (ending.kind == "timeout")
+            limit = (
+                f" (the limit is {time_limit:g} s an exercise)" if ending.kind == "timeout" else ""
+            )
             crash = Crash(f"{subject} {ending.words}{limit}.", ending=ending.kind)
             last = Answer(crash=crash, printed=self.printed[len(answers)])
             answers += [last] * (count - len(answers))

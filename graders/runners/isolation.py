@@ -45,7 +45,7 @@ class Isolation:
     def command(self, *, is_server: bool = False) -> list[str]:
         python = [_interpreter(), "-S", "-P", "-B", "-X", "utf8", "-c", BOOTSTRAP, "kata-worker"]
         # Root cannot nest a namespace once it has given up its powers.
-        nobody = ("--unshare-user", "--uid", "65534", "--gid", "65534") * is_server
+        nobody = ("--unshare-user", "--uid", "65534", "--gid", "65534") if is_server else ()
         return [*_bubblewrap(self.private), *nobody, *python] if self.level == "sandbox" else python
 
     def environment(self) -> dict[str, str]:
@@ -69,7 +69,7 @@ TRUSTING = Isolation("process")
 def choose(requested: str, user: str | None = None, private: Iterable[Path] = ()) -> Isolation:
     if requested not in (levels := ("auto", "sandbox", "process")):
         raise unknown("isolation", requested, levels)
-    if user:
+    if user and requested != "sandbox":
         posix.identity(user)  # refuses now, if it is going to
         return Isolation("user", user=user)
     if requested == "process":

@@ -21,7 +21,8 @@ def without_plots(text: str, module: list[ast.stmt]) -> str:
         *([function] for function in functions),
         [it for it in module if it not in functions],
     ]
-    blanked = [statement for scope in scopes for statement in _drawing(scope, aliases)]
+    usable = aliases - _rebound(scopes[-1])
+    blanked = [it for scope in scopes for it in _drawing(scope, usable - _rebound(scope))]
     gone = {node for statement in blanked for node in ast.walk(statement)}
     still_used = {it.id for it in nodes if isinstance(it, ast.Name) and it not in gone}
     if "*" not in aliases and aliases.isdisjoint(still_used):
@@ -36,6 +37,21 @@ def _imports_plotting(node: ast.AST) -> bool:
     if isinstance(node, ast.Import):
         return all(alias.name.startswith(LIBRARIES) for alias in node.names)
     return isinstance(node, ast.ImportFrom) and (node.module or "").startswith(LIBRARIES)
+
+
+def _rebound(scope: list[ast.stmt]) -> set[str]:
+    """Names with a meaning of the learner's own, as when `cm` is also the column means."""
+    nodes = [node for statement in scope for node in ast.walk(statement)]
+    # `plt = None` only stands in where the library is missing.
+    switched_off = {
+        target
+        for node in nodes
+        if isinstance(node, ast.Assign) and getattr(node.value, "value", "") is None
+        for target in node.targets
+    }
+    stored = [it for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)]
+    arguments = {it.arg for it in nodes if isinstance(it, ast.arg)}
+    return arguments | {it.id for it in stored if it not in switched_off}
 
 
 def _drawing(scope: list[ast.stmt], aliases: set[str]) -> list[ast.stmt]:

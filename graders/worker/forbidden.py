@@ -36,20 +36,20 @@ def functions_named(name: str) -> list[Any]:
 class Guard:
     """Stands in for a forbidden function, wherever a module holds it."""
 
-    def __init__(self, function: Any, name: str, watch: "Watch"):
-        self.__function, self.__name, self.__watch = function, name, watch
+    def __init__(self, function: Any, name: str, calls: "ForbiddenCalls"):
+        self.__function, self.__name, self.__calls = function, name, calls
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        self.__watch.notice(self.__name, self.__function, sys._getframe(1))
+        self.__calls.notice(self.__name, self.__function, sys._getframe(1))
         return self.__function(*arguments, **options)
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(self.__function, name)
         is_another_way_in = name in ("__wrapped__", "_implementation", "reduce", "accumulate")
-        return Guard(value, self.__name, self.__watch) if is_another_way_in else value
+        return Guard(value, self.__name, self.__calls) if is_another_way_in else value
 
 
-class Watch:
+class ForbiddenCalls:
     def __init__(self, names: list[str], files: dict[str, bytes]):
         self.files = files
         self.used: tuple[str, str, int] | None = None

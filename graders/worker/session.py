@@ -11,7 +11,7 @@ from typing import Any
 
 from graders.worker import calling
 from graders.worker.calling import Json
-from graders.worker.forbidden import Watch
+from graders.worker.forbidden import ForbiddenCalls
 from graders.worker.importer import PACKAGE, Importer, real_import_module
 from graders.worker.trials import Patcher, Trial
 
@@ -40,7 +40,7 @@ class Session:
         self.printer = Printer(on_print)
         self.importer = Importer({}, {}, [])
         self.patcher = Patcher(self.importer)
-        self.watch = Watch([], {})
+        self.forbidden = ForbiddenCalls([], {})
         self.module = ModuleType(PACKAGE)
 
     def answer(self, action: str, *request: Any) -> tuple[Json, bytes]:
@@ -55,8 +55,8 @@ class Session:
             raise
         except BaseException as error:
             blobs, reply = [], {"crash": self.importer.describe(error)}
-        if action == "call" and self.watch.used:
-            blobs, reply = [], {"crash": self.watch.as_crash()}
+        if action == "call" and self.forbidden.used:
+            blobs, reply = [], {"crash": self.forbidden.as_crash()}
         if self.patcher.seen:
             reply |= {"seen": list(self.patcher.seen.items()), "steps": self.patcher.steps}
         if imported := self.importer.imported[known:]:
@@ -65,14 +65,15 @@ class Session:
 
     def load(self, _blobs: list[bytes], entry: str, forbidden: list[str], *program: Any) -> Json:
         warnings.simplefilter("ignore")
-        self.watch = Watch(forbidden, program[0])
+        self.forbidden = ForbiddenCalls(forbidden, program[0])
         # A use at the top level is overlooked: there, a learner may well test their own answer.
-        with self.watch.watching():
+        with self.forbidden.watching():
             self.importer = Importer(*program)
             self.patcher = Patcher(self.importer)
             sys.meta_path.insert(0, self.importer)
             importlib.import_module = self.importer.guarded_import_module
             self.module = real_import_module(f"{PACKAGE}.{entry}")
+        self.forbidden.used = None
         return {"skipped": self.importer.skipped}
 
     def call(
@@ -85,7 +86,7 @@ class Session:
         trial: Trial | None,
     ) -> Json:
         self.patcher.apply(trial.patches if trial else ())
-        function = self.watch.around(self.importer.function(self.module, name))
+        function = self.forbidden.around(self.importer.function(self.module, name))
         with self.patcher.limited(trial) if trial else nullcontext():
             reply = calling.call(function, pickled, count, blobs)
         # Measured on a second call, so that the imports and caches of the first do not count.

@@ -78,7 +78,7 @@ class Patcher:
 
         sys.settrace(lambda frame, *_: count if frame.f_code.co_filename in files else None)
         try:
-            with np.errstate(**dict.fromkeys(("divide", "over") * bool(trial.max_size), "raise")):  # type: ignore[arg-type]
+            with np.errstate(divide="raise", over="raise") if trial.max_size else np.errstate():
                 yield
         except MemoryError:
             raise PlainError("It ran out of memory.") from None

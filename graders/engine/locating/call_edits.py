@@ -98,7 +98,7 @@ def of_attribute(scope: Scope, node: ast.Attribute) -> Iterator[Edit]:
             yield scope.replace(node.value, generator, 0.8, "random")
     if node not in scope.trace.seen and node.value in scope.trace.seen:  # there is no such thing
         known = dir(OWNERS.get(owner.holds) or OWNERS.get(owner.sort) or np.random.Generator)
-        close = get_close_matches(name, known, n=5, cutoff=0.55) + ["T"] * (name == "t")
+        close = get_close_matches(name, known, n=5, cutoff=0.55) + (["T"] if name == "t" else [])
         yield from (renamed(it, 0.6) for it in close if not REACHES_OUT.fullmatch(it))
 
 
@@ -121,7 +121,7 @@ def of_call(scope: Scope, node: ast.Call) -> Iterator[Edit]:
         return scope.replace(node, f"{function}({', '.join(words)})", cost, kind, mark)
 
     used = {keyword.arg for keyword in node.keywords}
-    options = [*OPTIONS.get(name, ()), *["ddof=1"] * (name in ("std", "var"))]
+    options = [*OPTIONS.get(name, ()), *(["ddof=1"] if name in ("std", "var") else [])]
     options += [f"{it}={value}" for it in _flags(scope, name) for value in (True, False)]
     for option in (it for it in options if it.partition("=")[0] not in used):
         yield called([*given, *named, option], 0.9, "axis" if "axis" in option else "option")

@@ -12,6 +12,7 @@ from graders.engine.locating.tracing import Trace
 from graders.engine.shrinking import ABOUT_SHAPES
 from graders.reports.plain import one_line
 from graders.runners.answers import Crash, Seen
+from graders.worker.calling import OneShot
 
 USUAL_IMPORTS = {"np": "numpy as np", "numpy": "numpy", "math": "math", "itertools": "itertools"}
 NUMPY_TUPLES = re.compile(r"\b(svd|eigh?|qr)\(")
@@ -141,6 +142,8 @@ class CrashSite:
         seen = self.seen(node)
         if seen.sort in ("list", "tuple"):
             return f"a {seen.sort} of {seen.shape[0]} things"
+        if seen.holds == OneShot.__name__:
+            return "an iterator, which can only be looped over"
         if seen.sort != "array":
             return {"int": "a whole number", "number": "a float"}.get(
                 seen.sort, f"of type {seen.holds}"
@@ -166,8 +169,10 @@ class CrashSite:
         if "Cannot cast ufunc" in message and "int" in message:
             return "An operation in place cannot store fractions in an array of integers."
         if isinstance(operator, ast.MatMult) or "not aligned" in message or "matmul" in message:
-            return "A matrix product needs the inner sizes to agree." * (
-                self.crash.error == "ValueError"
+            return (
+                "A matrix product needs the inner sizes to agree."
+                if self.crash.error == "ValueError"
+                else ""
             )
         if "broadcast" not in message or "remapped" in message:
             return ""

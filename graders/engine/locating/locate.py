@@ -64,7 +64,8 @@ def locate(
         lead, explained = raised or list(_without_a_repair(start, search, shown, pattern)), first
     location.slips = _one_for_each_line([*lead, *repaired, *_crashes_left(current, explained)])
     if repaired:
-        location.others = faults.others(current.run, diagnose(current.run), explained)
+        others = faults.others(current.run, diagnose(current.run), explained)
+        location.others = [other.text for other in others]
         location.is_one_fault = len(current.code.edits) == 1 and not current.run.broken
     location.was_cut_short = search.was_cut_short
     return location
@@ -151,7 +152,7 @@ def _slips_of(
         outcome = "this fault go away" if is_first else "a further fault go away"
     is_one_line = len({(edit.statement.key, edit.line) for edit in edits}) == 1
     if is_one_line:
-        alone = " alone" * (is_first and not after.broken)
+        alone = " alone" if is_first and not after.broken else ""
         opening = "A change" if is_first else "After that, a change"
         slip = slips.of_edit(run, edits[0], f"{opening} to this line{alone} makes {outcome}.")
         slip.edit = slips.of_edit(run, edits[-1], "").edit

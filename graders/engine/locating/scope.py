@@ -93,7 +93,7 @@ class Scope:
         """Expressions for the sizes of the first array that the function is given."""
         given = [it for it in self.statement.nodes if isinstance(it, ast.arg)]
         for argument in (it for it in given if self.seen(it).sort == "array"):
-            second = [f"{argument.arg}.shape[1]"] * (self.seen(argument).ndim > 1)
+            second = [f"{argument.arg}.shape[1]"] if self.seen(argument).ndim > 1 else []
             return [f"len({argument.arg})", *second]
         return []
 

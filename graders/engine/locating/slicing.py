@@ -45,7 +45,7 @@ class Slicer:
         """For each name, the code behind that result. Empty if the function is not that plain."""
         returns = [it.value for it in self.lines if isinstance(it, ast.Return)]
         if len(results) == 1:
-            return [self.behind([it for it in returns if it])] * bool(returns)
+            return [self.behind([it for it in returns if it])] if returns else []
         tuples = [
             it for it in returns if isinstance(it, ast.Tuple) and len(it.elts) == len(results)
         ]

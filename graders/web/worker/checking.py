@@ -44,7 +44,7 @@ def hint(runner: WatchedRunner, name: str, files: Files, earlier: Json | None) -
         position, following = hints.Position(start), ""
         by_label: dict[str, hints.Hint] = {}
         for _ in range(count):
-            found, following = hints.climb(exercise, result, position)
+            found, following = hints.take_next(exercise, result, position)
             # The edit follows the hint that shows its line.
             by_label |= {it.label: it._replace(slip=None) if it.code else it for it in found}
         return {

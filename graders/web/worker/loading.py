@@ -57,7 +57,8 @@ def _helpers(submission: Submission, importers: list[Source]) -> Iterator[tuple[
             )
             if is_named and module not in course().names:
                 yield module, source
-                importers += [source] * (source not in importers)
+                if source not in importers:
+                    importers.append(source)
 
 
 def _text_of(source: Source) -> str | None:

@@ -9,7 +9,7 @@ from graders.questions import all_keys
 from graders.scheduling import Schedule
 
 
-class Memory(Schedule):
+class QuizHistory(Schedule):
     """Outside a workspace it lasts for one quiz."""
 
     def __init__(self, workspace: Workspace | None):
@@ -27,8 +27,10 @@ class Memory(Schedule):
 
 
 def count_due(workspace: Workspace) -> int:
-    memory = Memory(workspace)
-    return 0 if memory.is_empty else sum(map(memory.is_due, all_keys(workspace.catalog.exercises)))
+    history = QuizHistory(workspace)
+    return (
+        0 if history.is_empty else sum(map(history.is_due, all_keys(workspace.catalog.exercises)))
+    )
 
 
 def _parsed(stored: dict[str, Any]) -> dict[str, dict[str, Any]]:
