@@ -15,13 +15,23 @@ import psutil
 
 from tests.benchmark import peers
 from tests.benchmark.peers import SOLUTION, tool, write
-from tests.corpus import samples
+from tests.corpus import samples, slips
 from tests.helpers import CATALOG
 
 KATA = tool("kata")
 CORE = CATALOG.track("core")
 # A mistake that needs two columns to show, so that the shrinker has to search.
 MISTAKEN = SOLUTION.replace("Xc = X - mean", "Xc = X")
+NOTEBOOK_CELL = """
+import graders, statistics, time
+times = []
+for _ in range(9):
+    start = time.perf_counter()
+    assert graders.check(pca_svd).status == "passed"
+    times.append(time.perf_counter() - start)
+    time.sleep(0.5)
+print(statistics.median(times))
+"""
 
 
 def timed(command, folder, expect=0):
@@ -64,6 +74,29 @@ def watching(folder):
             watch.communicate("q")
 
 
+def failing_checks(folder, peer):
+    """A cold check of each slip, with the search and without. The peer is timed in between."""
+    found, plain, beside = [], [], []
+    for number, sample in enumerate(slips("fourth")):
+        home = workspace(folder / f"slip-{number}", **{sample.exercise: sample.code})
+        check = [KATA, "check", sample.exercise]
+        found.append(timed(check, home, expect=1)())
+        plain.append(timed([*check, "--no-locate"], home, expect=1)())
+        if number % 8 == 0:
+            beside.append(peer())
+    extra = max(with_line - without for with_line, without in zip(found, plain, strict=True))
+    middle = statistics.median(found)
+    print(
+        f"{len(found)} failing checks, with the line: median {1000 * middle:.0f} ms, "
+        f"{middle / statistics.median(beside):.2f} x check50; the search adds at most {extra:.1f} s"
+    )
+
+
+def warm_notebook_check(folder):
+    write(folder, {"cell.py": f"{SOLUTION}\n{NOTEBOOK_CELL}"})
+    return float(subprocess.check_output([sys.executable, "cell.py"], cwd=folder).split()[-1])
+
+
 def with_peak_memory(command, folder):
     """Seconds, and the greatest sum of resident memory over all its processes, in MB."""
     start, peak = time.perf_counter(), 0
@@ -78,9 +111,9 @@ def with_peak_memory(command, folder):
     return time.perf_counter() - start, peak / 1e6
 
 
-def batch(folder, size, share_wrong):
+def batch(folder, size, share_wrong, *flags):
     """Distinct students, each of whose files is one of the test submissions."""
-    folder = folder / f"class-{size}-{share_wrong}"
+    folder = folder / f"class-{size}-{share_wrong}-{len(flags)}"
     pool = [sample for sample in samples() if not sample.files]
     for student in range(size):
         rng = random.Random(student % 100)  # every class has the same mix of slow and quick code
@@ -89,7 +122,7 @@ def batch(folder, size, share_wrong):
             choices = [s for s in pool if s.exercise == exercise.name and s.is_right == is_right]
             code = f"{rng.choice(choices).code}\n# student {student}\n"
             write(folder, {f"in/{student}/{exercise.file_name}": code})
-    return with_peak_memory([KATA, "batch", "in", "--out", "out", "--jobs", "2"], folder)
+    return with_peak_memory([KATA, "batch", "in", "--out", "out", "--jobs", "2", *flags], folder)
 
 
 def main(folder, options):
@@ -123,17 +156,22 @@ def main(folder, options):
     for name, seconds in medians.items():
         show(name, seconds)
     print(f"peak memory of one grading: {with_peak_memory(grade, right)[1]:.0f} MB")
+    show("graders.check(pca_svd), warm", warm_notebook_check(folder / "notebook"))
+    if options.slips:
+        failing_checks(folder, jobs["check50 --dev"])
     for size in options.classes:
-        for share_wrong in (0, 0.25) if size <= 100 else (0.25,):
-            seconds, peak = batch(folder, size, share_wrong)
-            name = f"batch of {size}, {share_wrong:.0%} wrong, per exercise"
-            show(name, seconds / size / len(CORE), f"{seconds:.1f} s, {peak:.0f} MB")
+        kinds = [(0,), (0.25, "--no-locate"), (0.25,)] if size <= 100 else [(0.25,)]
+        for share_wrong, *flags in kinds:
+            seconds, peak = batch(folder, size, share_wrong, *flags)
+            name = " ".join([f"batch of {size}, {share_wrong:.0%} wrong", *flags])
+            show(name, seconds / size / len(CORE), f"each exercise; {seconds:.1f} s, {peak:.0f} MB")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="tox -e bench --", description=__doc__)
     parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--classes", type=int, nargs="*", default=[100], metavar="SIZE")
+    parser.add_argument("--no-slips", dest="slips", action="store_false")
     parser.add_argument("--slow-peers", action="store_true", help="add otter-grader and nbgrader")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
