@@ -1,14 +1,15 @@
 """Grades a submission in a worker process: the function behind `check`, `grade` and `batch`."""
 
 import random
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
-from graders.catalog import POINTS, Catalog
+from graders.catalog import POINTS, Catalog, Exercise
 from graders.engine.job import Job
 from graders.engine.results import grader_error
 from graders.engine.submissions import Listener, fill_report, needs_running
@@ -82,6 +83,8 @@ def grade_submission(
 ) -> Report:
     """A runner that is passed in is left running, for the next grading."""
     fresh = SubprocessRunner(isolation, job.options.memory)
+    started = [it for it in job.exercises if it.name in submission.started]
+    fresh.spare_work = _working_out(started, job.seed)
     with nullcontext(runner) if runner else fresh as worker:
         if needs_running(submission, job):
             with suppress(GraderError, OSError):  # each exercise will meet it again, and say so
@@ -94,13 +97,24 @@ def prepare(job: Job) -> None:
     with suppress(Exception):  # the grading will meet it again, and say so
         import_module("graders.engine.locating.locate")
         import_module("graders.engine.grading")
-        from graders.rubric import cases_of, mistakes_of, rubric_of
+        from graders.rubric import mistakes_of
 
         for exercise in job.exercises:
             mistakes_of(exercise)
-            for problem in rubric_of(exercise).problems:
-                for case in cases_of(problem, job.seed):
+    for _ in _working_out(job.exercises, job.seed):
+        pass
+
+
+def _working_out(exercises: Sequence[Exercise], seed: int) -> Iterator[None]:
+    """Fills the caches of inputs and truth, a little at each step."""
+    from graders.rubric import cases_of, rubric_of
+
+    with suppress(Exception):  # the grading will meet it again, and say so
+        for problem in (it for exercise in exercises for it in rubric_of(exercise).problems):
+            for case in cases_of(problem, seed):
+                with warnings.catch_warnings(action="ignore"):
                     _ = case.request, case.given.expected
+                yield
 
 
 def unreadable_report(job: Job, isolation: Isolation, error: KataError) -> Report:

@@ -7,7 +7,8 @@ import signal
 import struct
 import subprocess
 import threading
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import IO, TYPE_CHECKING, Any, cast
@@ -35,6 +36,8 @@ class Process:
     """Starts at once, without waiting for the worker to be ready."""
 
     def __init__(self, isolation: Isolation, memory_mb: int, forked: "Forked | None" = None):
+        self.spare_work: Iterator[None] = iter(())
+        """Small steps to take in place of waiting."""
         self._memory_mb = memory_mb
         self._over_memory = over_memory(memory_mb)
         self._is_sandboxed = isolation.level == "sandbox"
@@ -123,8 +126,11 @@ class Process:
         seconds: float,
         on_poll: Callable[[], None] = lambda: None,
     ) -> Exchange:
-        usage = Usage(self._popen.pid)
-        thread.join(POLL_SECONDS)
+        usage, until = Usage(self._popen.pid), time.monotonic() + POLL_SECONDS
+        for _ in self.spare_work:
+            if not thread.is_alive() or time.monotonic() > until:
+                break
+        thread.join(max(0, until - time.monotonic()))
         while thread.is_alive():
             on_poll()
             usage.poll()

@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -23,6 +23,8 @@ class SubprocessRunner:
     def __init__(self, isolation: Isolation, memory_mb: int, *, serves_many: bool = False):
         self.while_waiting: Callable[[], None] = lambda: None
         """Called a few times a second while the code is slow. It may raise to give up."""
+        self.spare_work: Iterator[None] = iter(())
+        """Small steps to take in place of waiting for the worker."""
         self._isolation, self._memory_mb = isolation, memory_mb
         self._process: Process | None = None
         self._scratch = ExitStack()
@@ -50,6 +52,7 @@ class SubprocessRunner:
         if not self._process:
             forked = self._server.fork() if self._server else None
             self._process = Process(self._isolation, self._memory_mb, forked)
+            self._process.spare_work = self.spare_work
         return self._process
 
     def stop(self) -> None:
