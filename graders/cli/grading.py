@@ -88,13 +88,16 @@ def grade(
     A single file that is named for an exercise is graded as that exercise alone, unless --track,
     --exercise or --assignment says otherwise.
     """
+    from graders.runners.isolation import choose, start_sandbox_trial
+
+    if isolation != "process" and not user:
+        start_sandbox_trial()
     from graders import api
     from graders.cli.delivery import Delivery
     from graders.errors import KataError
     from graders.reports.plain import inert_in_logs, plain
     from graders.reports.record import Options
     from graders.reports.text import repeat_command
-    from graders.runners.isolation import choose
     from graders.selection import select
 
     selection = select(tracks, names, packs, assignment)

@@ -86,12 +86,20 @@ def choose(requested: str, user: str | None = None, private: Iterable[Path] = ()
 
 
 @cache
-def _sandbox_obstacle() -> str | None:
+def start_sandbox_trial() -> subprocess.Popen[str] | None:
+    """A command may call this early, so that `choose` need not wait for the outcome."""
     if shutil.which("bwrap") is None:
-        return "bubblewrap (bwrap) is not installed."
+        return None
     command = [*_bubblewrap(()), _interpreter(), "-V"]
-    trial = subprocess.run(command, capture_output=True, text=True, check=False)
-    return f"bubblewrap failed ({trial.stderr.strip()})." if trial.returncode else None
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+
+
+@cache
+def _sandbox_obstacle() -> str | None:
+    if (trial := start_sandbox_trial()) is None:
+        return "bubblewrap (bwrap) is not installed."
+    _, said = trial.communicate()
+    return f"bubblewrap failed ({said.strip()})." if trial.returncode else None
 
 
 def _interpreter() -> str:

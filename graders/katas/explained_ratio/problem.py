@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, Self
@@ -94,12 +93,16 @@ class Needed(Problem):
         return (self.count_for(self.target),)
 
     @cached_property
-    def _running(self) -> list[Fraction]:
-        return list(accumulate(Fraction(value) ** 2 for value in self.singular_values.tolist()))
+    def _running(self) -> list[int]:
+        """Over a common denominator, which is a power of two."""
+        ratios = [value.as_integer_ratio() for value in self.singular_values.tolist()]
+        common = max(bottom for _, bottom in ratios)
+        return list(accumulate((top * (common // bottom)) ** 2 for top, bottom in ratios))
 
     def count_for(self, target: float) -> int:
         """In exact arithmetic."""
-        return bisect_left(self._running, Fraction(min(target, 1)) * self._running[-1]) + 1
+        top, bottom = float(min(target, 1)).as_integer_ratio()
+        return bisect_left(self._running, top * self._running[-1], key=bottom.__mul__) + 1
 
     @cached_property
     def band(self) -> range:
