@@ -16,8 +16,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-24.04, python: "3.11", environments: "numpy126,lint,types" }
-          - { os: ubuntu-24.04, python: "3.13", environments: py313 }
+          - { os: ubuntu-24.04, python: "3.11", environments: "numpy126,lint,types,front" }
+          - { os: ubuntu-24.04, python: "3.14", environments: py314 }
           - { os: macos-latest, python: "3.12", environments: py312 }
           - { os: windows-latest, python: "3.12", environments: py312 }
     runs-on: ${{ matrix.os }}
