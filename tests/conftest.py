@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -7,6 +8,8 @@ from tests.helpers import kata, write
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests run a process per core
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile the package again
+# A job in the background ignores Ctrl+C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

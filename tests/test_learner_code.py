@@ -385,7 +385,6 @@ def test_no_worker_outlives_its_run(tmp_path, isolation, sent):
     run = psutil.Popen(
         command,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
     family = wait_for(lambda: busy_family(run, 0.05))
