@@ -84,7 +84,7 @@ def grade_submission(
     """A runner that is passed in is left running, for the next grading."""
     fresh = SubprocessRunner(isolation, job.options.memory)
     started = [it for it in job.exercises if it.name in submission.started]
-    fresh.spare_work = _working_out(started, job.seed)
+    fresh.spare_work, fresh.runs_several = _working_out(started, job.seed), len(started) > 1
     with nullcontext(runner) if runner else fresh as worker:
         if needs_running(submission, job):
             with suppress(GraderError, OSError):  # each exercise will meet it again, and say so

@@ -53,6 +53,7 @@ def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Loading libraries makes many objects and little garbage, and at exit none needs collecting.
     gc.set_threshold(200_000)
+    sys.setswitchinterval(0.0005)  # a worker waits until a thread of ours has emptied its pipe
     status = _run()
     gc.freeze()
     sys.exit(status)

@@ -35,7 +35,7 @@ class ForkServer:
             )
         assert self._popen.stdin
         with suppress(OSError), self._popen.stdin as pipe:
-            marshal.dump(greeting(memory_mb, scratch_folders()), pipe)
+            marshal.dump(greeting(memory_mb, runs_several=True, folders=scratch_folders()), pipe)
 
     def fork(self) -> "Forked | None":
         """None from the moment that it fails, as where namespaces cannot be nested."""

@@ -17,13 +17,13 @@ from graders.errors import GraderError, KataError, unknown
 BOOTSTRAP = """
 import gc, marshal, sys
 gc.disable()
-memory_mb, folders, modules = marshal.load(sys.stdin.buffer)
+memory_mb, runs_several, folders, modules = marshal.load(sys.stdin.buffer)
 for name, code in modules:
     module = sys.modules[name] = type(sys)(name)
     exec(code, vars(module))
     if name == "graders.posix":
         module.confine(memory_mb)
-module.main(folders)
+module.main(runs_several, folders)
 """
 KEPT_VARIABLES = ("OPENBLAS_", "LD_LIBRARY_PATH", "SYSTEMROOT")
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/nix/store")

@@ -35,7 +35,9 @@ FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
 class Process:
     """Starts at once, without waiting for the worker to be ready."""
 
-    def __init__(self, isolation: Isolation, memory_mb: int, forked: "Forked | None" = None):
+    def __init__(
+        self, isolation: Isolation, memory_mb: int, runs_several: bool, forked: "Forked | None"
+    ):
         self.spare_work: Iterator[None] = iter(())
         """Small steps to take in place of waiting."""
         self._memory_mb = memory_mb
@@ -52,7 +54,8 @@ class Process:
             start_new_session=True,
             **posix.identity(isolation.user),
         )
-        self._greeting = self._begin(b"" if forked else marshal.dumps(greeting(memory_mb)), 1)
+        message = b"" if forked else marshal.dumps(greeting(memory_mb, runs_several))
+        self._greeting = self._begin(message, 1)
 
     def wait_until_ready(self) -> None:
         """No code of the learner's has run yet, so a failure here is ours."""
@@ -169,9 +172,11 @@ class Process:
                 pipe.close()
 
 
-def greeting(memory_mb: int, folders: posix.Folders | None = None) -> tuple[Any, ...]:
+def greeting(
+    memory_mb: int, runs_several: bool, folders: posix.Folders | None = None
+) -> tuple[Any, ...]:
     """What a new process reads first. With `folders`, it is a fork server."""
-    return memory_mb, folders, _worker_modules()
+    return memory_mb, runs_several, folders, _worker_modules()
 
 
 @cache

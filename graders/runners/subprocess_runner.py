@@ -25,6 +25,8 @@ class SubprocessRunner:
         """Called a few times a second while the code is slow. It may raise to give up."""
         self.spare_work: Iterator[None] = iter(())
         """Small steps to take in place of waiting for the worker."""
+        self.runs_several = True
+        """Whether a slower start is worth it, to make each exercise quicker."""
         self._isolation, self._memory_mb = isolation, memory_mb
         self._process: Process | None = None
         self._scratch = ExitStack()
@@ -41,7 +43,7 @@ class SubprocessRunner:
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
-        if not error:
+        if not error and self._isolation.level != "sandbox":  # which ends with all that is in it
             self.unload()
         self.stop()
         if self._server:
@@ -51,7 +53,7 @@ class SubprocessRunner:
         """Have a worker start, if there is none, and do not wait for it."""
         if not self._process:
             forked = self._server.fork() if self._server else None
-            self._process = Process(self._isolation, self._memory_mb, forked)
+            self._process = Process(self._isolation, self._memory_mb, self.runs_several, forked)
             self._process.spare_work = self.spare_work
         return self._process
 

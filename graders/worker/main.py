@@ -17,9 +17,10 @@ from graders.worker.session import Session
 from graders.worker.wire import FRAME, OUT_OF_MEMORY, PRINTED, REPLY
 
 
-def main(folders: posix.Folders | None) -> None:
+def main(runs_several: bool, folders: posix.Folders | None) -> None:
+    if runs_several:
+        importlib.import_module("numpy.random")  # once, and not in each fork that needs it
     if folders:
-        importlib.import_module("numpy.random")  # once, and not for each student
         posix.fork_for_each_submission(folders)
     # The protocol moves to private descriptors, out of the way of input() and print().
     pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
