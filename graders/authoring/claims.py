@@ -13,10 +13,10 @@ def shapes(calls: Calls[Problem]) -> None:
         for name, expected in call.given.expected.items():
             if name in call.unreadable:
                 call.shaped(name)
-            if call.raw(name).shape != expected.shape:
+            if (value := call.raw(name)).shape != expected.shape:
                 raise call.wrong_shape(name)
-            if call.raw(name).dtype.kind == "c" != expected.dtype.kind:
-                raise Unreadable(call, name, "is complex", call.raw(name), expected)
+            if value.dtype.kind == "c" != expected.dtype.kind:
+                raise Unreadable(call, name, "is complex", value, expected)
 
 
 @check(kind="purity", points=1)

@@ -17,7 +17,7 @@ def kind_that_fails(run: ExerciseRun, check: Check, failure: Mismatch) -> str | 
     if check.together or check.on or (crash and crash.ending):
         return None
     problem = type(failure.call.given)
-    calls = [call for call in run.calls_for(check) if type(call.given) is problem]
+    calls = [call for call in run.calls_for[check] if type(call.given) is problem]
     alike = (it for it in run.failures(check) if bool(it.call.answer.crash) == bool(crash))
     failed = {failure.call, *(it.call for it in alike if type(it.call.given) is problem)}
     among_all = Counter(trait for call in {*calls, failure.call} for trait in _traits(call.case))

@@ -83,7 +83,7 @@ class ExerciseRun:
 
     @cached_property
     def first_failures(self) -> dict[Check, Mismatch | None]:
-        found = {check: check.mismatch(self.calls_for(check)) for check in self.checks}
+        found = {check: check.mismatch(self.calls_for[check]) for check in self.checks}
         # A claim about several calls cannot leave out the unusable ones, so it is excused instead.
         return {
             check: None
@@ -107,17 +107,21 @@ class ExerciseRun:
     def failures(self, check: Check, role: Role | None = None) -> list[Mismatch]:
         """Every call that breaks a check, where the verdict needed only the first."""
         if (check, role) not in self._failures:
-            calls = [call for call in self.calls_for(check) if role in (None, call.case.role)]
+            calls = [call for call in self.calls_for[check] if role in (None, call.case.role)]
             found = [check.mismatch([call]) for call in calls if not check.together]
             found += [self.first_failures[check]] if check.together and calls else []
             self._failures[check, role] = [mismatch for mismatch in found if mismatch]
         return self._failures[check, role]
 
-    def calls_for(self, check: Check) -> list[Call[Any]]:
-        calls = [call for call in self.calls if check.reads(call.case)]
-        if KINDS[check.kind].needs_every_answer or check.kind == "memory" or not self._rare_crashes:
-            return calls
-        return [call for call in calls if call not in self._rare_crashes or check.together]
+    @cached_property
+    def calls_for(self) -> dict[Check, list[Call[Any]]]:
+        usable = [call for call in self.calls if call not in self._rare_crashes]
+        found = {}
+        for check in self.checks:
+            needs_all = KINDS[check.kind].needs_every_answer or check.kind == "memory"
+            calls = self.calls if needs_all or check.together else usable
+            found[check] = [call for call in calls if check.reads(call.case)]
+        return found
 
     @cached_property
     def _rare_crashes(self) -> set[Call[Any]]:

@@ -14,7 +14,7 @@ RIGHT_FLOOR = 5
 
 
 def check_result(run: ExerciseRun, check: Check) -> CheckResult:
-    mismatch, calls = run.first_failures[check], run.calls_for(check)
+    mismatch, calls = run.first_failures[check], run.calls_for[check]
     status: CheckStatus = "passed"
     if mismatch:
         status = "skipped" if run.is_skipped(check) else "failed"
