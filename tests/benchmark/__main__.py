@@ -15,7 +15,7 @@ import psutil
 
 from tests.benchmark import peers
 from tests.benchmark.peers import SOLUTION, tool, write
-from tests.corpus import samples, slips
+from tests.corpus import Sample, samples, slips
 from tests.helpers import CATALOG
 
 KATA = tool("kata")
@@ -111,10 +111,8 @@ def with_peak_memory(command, folder):
     return time.perf_counter() - start, peak / 1e6
 
 
-def batch(folder, size, share_wrong, *flags):
-    """Distinct students, each of whose files is one of the test submissions."""
-    folder = folder / f"class-{size}-{share_wrong}-{len(flags)}"
-    pool = [sample for sample in samples() if not sample.files]
+def batch(folder, size, pool, share_wrong, *flags):
+    """Distinct students, each of whose files is drawn from the pool."""
     for student in range(size):
         rng = random.Random(student % 100)  # every class has the same mix of slow and quick code
         for exercise in CORE:
@@ -148,8 +146,8 @@ def main(folder, options):
     medians = {name: statistics.median(times[name] for times in rounds[1:]) for name in jobs}
     floor, peer = medians["floor: import numpy"], medians["check50 --dev"]
 
-    def show(name, seconds, remark=""):
-        ratios = f"{seconds / floor:6.2f} {seconds / peer:8.2f}"
+    def show(name, seconds, remark="", peer=peer):
+        ratios = f"{seconds / floor:6.2f} {seconds / peer:8.3f}"
         print(f"{name:<44} {1000 * seconds:6.0f} {ratios}  {remark}", flush=True)
 
     print(f"{'':<44} {'ms':>6} {'floor':>6} {'check50':>8}")
@@ -159,12 +157,23 @@ def main(folder, options):
     show("graders.check(pca_svd), warm", warm_notebook_check(folder / "notebook"))
     if options.slips:
         failing_checks(folder, jobs["check50 --dev"])
+    varied = [sample for sample in samples() if not sample.files]
+    references = [Sample(it.name, it.name, "pass", "", it.solution) for it in CORE]
+    kinds = {
+        "the references": (references, 0),
+        "all right": (varied, 0),
+        "a quarter wrong, no search": (varied, 0.25, "--no-locate"),
+        "a quarter wrong": (varied, 0.25),
+    }
     for size in options.classes:
-        kinds = [(0,), (0.25, "--no-locate"), (0.25,)] if size <= 100 else [(0.25,)]
-        for share_wrong, *flags in kinds:
-            seconds, peak = batch(folder, size, share_wrong, *flags)
-            name = " ".join([f"batch of {size}, {share_wrong:.0%} wrong", *flags])
-            show(name, seconds / size / len(CORE), f"each exercise; {seconds:.1f} s, {peak:.0f} MB")
+        for kind in kinds if size <= 100 else ["a quarter wrong"]:
+            # A machine's speed drifts, so the peer is timed on either side of each batch.
+            beside = [jobs["check50 --dev"]() for _ in range(7)]
+            seconds, peak = batch(folder / f"{size}, {kind}", size, *kinds[kind])
+            beside += [jobs["check50 --dev"]() for _ in range(7)]
+            remark = f"each exercise; {seconds:.1f} s, {peak:.0f} MB"
+            each = seconds / size / len(CORE)
+            show(f"batch of {size}: {kind}", each, remark, statistics.median(beside))
 
 
 if __name__ == "__main__":
