@@ -17,7 +17,8 @@ from graders.runners.usage import family_of
 from tests.corpus import samples
 from tests.helpers import CENTER, CORE, KATA, center_with, kata, wait_for, write, write_zip
 
-SETTINGS = ["--seed", "7", "--timeout", "1"]
+# Twice what the slowest finite submission needs, since code right at its limit is a toss-up.
+SETTINGS = ["--seed", "7", "--timeout", "3"]
 SUSPENSION = 22
 TROUBLE = [
     "while True: pass",
@@ -28,7 +29,7 @@ TROUBLE = [
 ]
 # On a core that eight share, it takes four times the limit by the clock.
 SLOW = (
-    f"import time\nend = time.process_time() + 0.5\nwhile time.process_time() < end: pass\n{CENTER}"
+    f"import time\nend = time.process_time() + 1.5\nwhile time.process_time() < end: pass\n{CENTER}"
 )
 
 
