@@ -135,6 +135,26 @@ def test_endless_loop_gets_its_line(grade):
     assert (result.line, result.interrupted) == (4, "timeout")
 
 
+def test_endless_loop_that_prints_an_array_gets_its_line(grade):
+    loop = "np.set_printoptions(threshold=10**6)\n    while len(X) > 1: print(np.ones((300, 300)))"
+    report = grade({"center.py": center_with(loop)}, timeout=0.3)
+    assert [slip.line for slip in report.exercises[0].slips] == [5]
+    assert report.notes == []
+
+
+def test_wrong_call_of_print_is_not_taken_for_repaired(grade):
+    [result] = grade({"center.py": center_with("print(X, digits=2)")}).exercises
+    assert [slip.line for slip in result.slips] == [4]
+
+
+def test_loop_too_slow_to_follow_says_so(grade, monkeypatch):
+    monkeypatch.setattr("graders.engine.locating.search.MAX_SECONDS", 0.3)
+    code = center_with("import time\n    while True: time.sleep(0.1)")
+    report = grade({"center.py": code}, timeout=0.3)
+    assert report.exercises[0].slips == []
+    assert "was cut short" in report.notes[0]
+
+
 def test_slip_in_an_imported_file_is_annotated_there(tmp_path):
     files = {
         "center.py": "from tools import means\ndef center(X):\n    return X - means(X), means(X)",

@@ -76,6 +76,8 @@ class Patcher:
                     raise PlainError("It made an array far larger than any of the learner's.")
             return count
 
+        builtins = self.importer.builtins
+        usual_print, builtins["print"] = builtins["print"], _print_without_arrays
         sys.settrace(lambda frame, *_: count if frame.f_code.co_filename in files else None)
         try:
             with np.errstate(divide="raise", over="raise") if trial.max_size else np.errstate():
@@ -84,6 +86,7 @@ class Patcher:
             raise PlainError("It ran out of memory.") from None
         finally:
             sys.settrace(earlier)
+            builtins["print"] = usual_print
 
     def _see(self, node: int, value: Any, is_variable: bool) -> Any:
         """Note the latest value of an expression. The order of `seen` is the order in time."""
@@ -92,6 +95,12 @@ class Patcher:
         if is_variable and self._sees_values and self.seen[node][2] == "f":
             self.seen[node].append(np.abs(value).ravel()[:MAX_SEEN_NUMBERS].tolist())
         return value
+
+
+def _print_without_arrays(*values: object, **options: Any) -> None:
+    """Nobody reads what a trial prints, and formatting an array is slow."""
+    is_kept = "file" in options
+    print(*(it for it in values if is_kept or type(it) is not np.ndarray), **options)
 
 
 def describe(value: Any) -> list[Any]:

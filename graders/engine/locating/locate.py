@@ -50,7 +50,8 @@ def locate(
     search, location = Search(runner), Location()
     search.seconds *= run.job.slowness
     if crash and crash.ending:
-        return Location(list(_endless_loop(run, shown, code, search)))
+        loops = list(_endless_loop(run, shown, code, search))
+        return Location(loops, was_cut_short=search.was_cut_short)
     raised = list(_where_it_raised(run, shown, code, search))
     if not run.job.locate or run.interrupted:
         return Location(raised)

@@ -193,6 +193,7 @@ class Search:
             raise OutOfBudgetError
         requests = [case.request._replace(trial=trial) for case, trial in trials]
         answers = self.runner.call(requests, Budget(left))
+        self.was_cut_short |= any(it.crash and it.crash.ending == "timeout" for it in answers)
         return [Call(case, answer) for (case, _), answer in zip(trials, answers, strict=True)]
 
 
