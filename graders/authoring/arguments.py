@@ -4,7 +4,6 @@ import copy
 import inspect
 import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import dropwhile
 from typing import Any
 
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from graders.authoring.problem import Seeded
+from graders.common.light_dataclass import dataclass
 
 RESERVED = ("expected", "tolerances")
 """No argument may have these names, because `call.given` has them already."""

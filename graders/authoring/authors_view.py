@@ -3,13 +3,14 @@
 import io
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import wraps
 from typing import Any
 
 from graders.authoring.arguments import RESERVED, as_received
 from graders.authoring.call import Call, Mismatch
 from graders.authoring.derived import NamedArguments
+from graders.common.light_dataclass import dataclass
 
 
 @dataclass(frozen=True)

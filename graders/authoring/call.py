@@ -1,7 +1,7 @@
 """A recorded call of a learner's function, and the ways to hold it to a claim."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any, Generic, NoReturn, TypeVar
 
@@ -10,6 +10,7 @@ import numpy as np
 from graders.authoring.numerics.measures import Array, align_signs, norm
 from graders.authoring.numerics.tolerances import LARGEST_RESULT
 from graders.authoring.problem import Case, Problem
+from graders.common.light_dataclass import dataclass
 from graders.runners.answers import Answer, Value
 
 P = TypeVar("P", bound=Problem, covariant=True)

@@ -1,7 +1,6 @@
 """A check is one claim about the recorded calls, with its points."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -10,6 +9,7 @@ from graders.authoring.call import Calls, Mismatch
 from graders.authoring.numerics.tables import Role
 from graders.authoring.problem import Case, Problem
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 
 Claim = Callable[[Calls[Any]], object]
 HOW_TO_CLAIM = "A check makes its claim with call.expect_right, expect_small or expect_equal."

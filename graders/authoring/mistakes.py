@@ -1,7 +1,6 @@
 """A mistake is a name, a sentence, and evidence drawn from behaviour alone."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, get_args
 
@@ -10,6 +9,7 @@ import numpy as np
 from graders.authoring.call import Call, Mismatch, P
 from graders.authoring.numerics.measures import Array, align_signs, norm
 from graders.authoring.problem import Problem
+from graders.common.light_dataclass import dataclass
 
 WRONG_ROUTE_CAP = 5
 EXPLAINED = 1e-3

@@ -1,9 +1,10 @@
 """One set of arguments for a graded function, and what is true of them."""
 
+import dataclasses
 import io
 from collections.abc import Iterator
 from contextlib import redirect_stdout
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -14,6 +15,7 @@ from graders.authoring.numerics import domains, sizes, tolerances
 from graders.authoring.numerics.measures import Array, align_signs
 from graders.authoring.numerics.tables import Recipe, Role, Table
 from graders.authoring.script import Script
+from graders.common.light_dataclass import dataclass
 from graders.runners.protocol import Request, packed
 from graders.runners.worker.calling import Keyword
 
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from graders.authoring.sensitivity import Sensitivity
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)  # the standard kind, which subclasses use
 class Problem:
     """One input of a graded function. A subclass's fields are its arguments, in order."""
 

@@ -3,7 +3,8 @@
 import ast
 import textwrap
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from graders.common.light_dataclass import dataclass
 
 USUAL_IMPORT = "import numpy as np"
 

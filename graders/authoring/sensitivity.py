@@ -1,7 +1,6 @@
 """A tolerance for any function, from how far rounding its inputs moves its own answer."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from graders.authoring.numerics import tolerances
 from graders.authoring.numerics.measures import Array, norm
+from graders.common.light_dataclass import dataclass
 
 TRIALS = 6
 LARGE_INPUT = 4000

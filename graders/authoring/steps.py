@@ -1,7 +1,8 @@
 """A true intermediate value of an exercise, by which a learner's own values are recognised."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from graders.common.light_dataclass import dataclass
 
 
 @dataclass(frozen=True)

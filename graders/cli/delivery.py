@@ -2,12 +2,13 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 import click
 
 from graders.common.errors import GraderError, KataError
+from graders.common.light_dataclass import dataclass
 from graders.course.assignment import Assignment
 from graders.grading.submission.finding import Submission
 from graders.grading.verdict.results import listings_of

@@ -1,12 +1,13 @@
 """The assignment file: which exercises count for how much, by when, and under which rules."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.course import catalog
 from graders.course.catalog import POINTS, Catalog
 from graders.course.settings import Settings

@@ -5,12 +5,13 @@ import keyword
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from graders.common.errors import KataError, unknown
+from graders.common.light_dataclass import dataclass
 from graders.common.paths import PACKAGE, SOLUTIONS
 from graders.course.settings import Settings
 

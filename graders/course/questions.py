@@ -4,10 +4,11 @@ import hashlib
 import math
 import random
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
+from graders.common.light_dataclass import dataclass
 from graders.course import typed_answers
 from graders.course.catalog import Exercise, Question
 from graders.course.settings import Settings

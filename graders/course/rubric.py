@@ -6,7 +6,7 @@ import io
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from types import ModuleType
 from typing import Any
@@ -18,6 +18,7 @@ from graders.authoring.checks import Check
 from graders.authoring.mistakes import Mistake
 from graders.authoring.problem import Case, Problem
 from graders.common.errors import KataError, unknown
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import POINTS, RECORDING, Exercise
 from graders.course.scripts import scripts_of
 

@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from graders.common.errors import KataError, unknown
+from graders.common.light_dataclass import dataclass
 
 TYPE_NAMES = {
     "str": "text in quotes",

@@ -5,10 +5,10 @@ import builtins
 import codecs
 import json
 import re
-from dataclasses import dataclass
 from functools import cache, cached_property
 
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.course import released_stubs
 from graders.course.catalog import RECORDING, Exercise
 

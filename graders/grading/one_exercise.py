@@ -1,9 +1,9 @@
 """Grades one exercise. The terminal, pytest, a batch, a notebook and the site all come here."""
 
 import warnings
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Exercise
 from graders.grading.submission.finding import Submission
 from graders.grading.verdict.job import Job

@@ -1,11 +1,12 @@
 """Works out which exercises a command is about, from its names, tracks, packs and assignment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.course import assignment as assignments
 from graders.course import catalog
 from graders.course.assignment import Assignment

@@ -1,8 +1,8 @@
 """How far a learner has come through an exercise's hints. Each face only stores this record."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Exercise
 from graders.practice import hints
 from graders.reports.record import ExerciseResult

@@ -2,9 +2,9 @@
 
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Exercise
 from graders.reports.record import ExerciseResult, Slip
 

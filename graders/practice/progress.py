@@ -1,9 +1,10 @@
 """What a learner has passed, and how many hints they have had."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Exercise
 from graders.grading.api import grade_submission
 from graders.grading.submission.finding import Submission

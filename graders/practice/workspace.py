@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.common.saving import STATE_FOLDER, first_unused, make_state_folder, write_atomically
 from graders.course.assignment import IN_A_HANDOUT
 from graders.course.catalog import Catalog, Exercise

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
+from graders.common.light_dataclass import dataclass
 from graders.reports.marks import Mark
 from graders.reports.record import CheckResult, ExerciseResult, Report
 

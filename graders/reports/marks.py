@@ -1,7 +1,8 @@
 """A report's scores in an assignment's own points, after any penalty."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from graders.common.light_dataclass import dataclass
 from graders.course.assignment import Assignment
 from graders.reports.record import Report
 

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import field, fields, is_dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.common.versioned import read_versioned, with_version
 from graders.version import VERSION
 

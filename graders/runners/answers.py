@@ -2,11 +2,13 @@
 
 import json
 import math
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from graders.common.light_dataclass import dataclass
 
 Value = NDArray[Any] | str
 """An array of float64 or complex numbers, or else what it was: "None", "a dict"."""

@@ -6,11 +6,11 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from graders.common import posix
+from graders.common.light_dataclass import dataclass
 from graders.common.paths import PACKAGE
 from graders.runners.isolation import (
     Isolation,

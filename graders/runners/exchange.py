@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, NamedTuple
 
+from graders.common.light_dataclass import dataclass
 from graders.runners.worker.wire import PLACE
 
 if TYPE_CHECKING:

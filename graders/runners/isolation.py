@@ -8,12 +8,12 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from graders.common.errors import GraderError
+from graders.common.light_dataclass import dataclass
 from graders.runners import worker_code
 
 if TYPE_CHECKING:

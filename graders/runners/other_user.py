@@ -3,11 +3,11 @@
 import subprocess
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
 from graders.common import posix
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.common.paths import PACKAGE, SOLUTIONS
 from graders.runners.isolation import (
     Isolation,

@@ -4,12 +4,12 @@ import io
 import operator
 import pickle
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from graders.common.light_dataclass import dataclass
 from graders.runners.answers import Answer
 from graders.runners.worker.calling import OneShot
 from graders.runners.worker.scripts import Scripts

@@ -3,9 +3,10 @@
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
+
+from graders.common.light_dataclass import dataclass
 
 POLL_SECONDS = 0.25
 MAX_SLOWDOWN = 40

@@ -1,7 +1,6 @@
 """The two families of tables that the stubs promise: fixed ones of every kind, and a draw."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
@@ -11,6 +10,7 @@ from graders.authoring.numerics import crafted, tables
 from graders.authoring.numerics.measures import Array
 from graders.authoring.numerics.sizes import LONG, Size
 from graders.authoring.numerics.tables import Recipe, Role, Table, placed
+from graders.common.light_dataclass import dataclass
 
 Builder = Callable[[Generator, int, int], Array]
 Form = Callable[[Generator, Array], Array]

@@ -1,7 +1,6 @@
 """A table that a function is tried on, and the ways in which one is built."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, Self
 
@@ -10,6 +9,7 @@ from numpy.random import Generator
 
 from graders.authoring.numerics import crafted
 from graders.authoring.numerics.measures import Array, norm
+from graders.common.light_dataclass import dataclass
 
 CHOICES = 2520
 """A multiple of the number of spectra, of forms and of values of k, so that all are as likely."""

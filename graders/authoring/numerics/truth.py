@@ -1,12 +1,12 @@
 """The truth about a table, computed from the array as stored."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from graders.authoring.numerics import tolerances
 from graders.authoring.numerics.measures import Array
+from graders.common.light_dataclass import dataclass
 
 NOISE = 1e-9
 """Outside the core track, a singular value below this share of the largest is a rounded zero."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from graders.classroom.results import pack_files
 from graders.classroom.results.folder import Results
 from graders.classroom.results.stored import Manifest, Work
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Catalog
 from graders.grading.api import failed_report, grade_submission, unreadable_report
 from graders.grading.submission.finding import Submission

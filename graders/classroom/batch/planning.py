@@ -1,6 +1,6 @@
 """Settles all that may be refused, before a batch writes anything."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from graders.classroom.batch.grading import Batch
@@ -11,6 +11,7 @@ from graders.classroom.results.folder import Results
 from graders.classroom.results.freshness import refuse_another_assignment, stored_copy_remark
 from graders.classroom.results.stored import Manifest, Member
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.grading.api import fresh_seed
 from graders.reports.record import Options
 from graders.runners.choosing import choose

@@ -3,11 +3,11 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import combinations, product
 from typing import NamedTuple
 
 from graders.classroom.copies.normalized_code import NormalizedCode
+from graders.common.light_dataclass import dataclass
 
 # Sizes count the nodes of a syntax tree. A line has about 12, and a plain PCA about 85.
 MIN_SIZE_OF_REFERENCE = 50

@@ -4,9 +4,9 @@ import ast
 import hashlib
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from graders.common.light_dataclass import dataclass
 from graders.grading.submission.source import Source
 
 MAX_LINES = 80

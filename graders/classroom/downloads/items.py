@@ -3,11 +3,12 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.grading.submission import tree
 from graders.grading.submission.tree import Entry
 

@@ -4,13 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import PurePosixPath
 
 from graders.classroom.downloads.items import Item
 from graders.classroom.downloads.lms_names import Label, canvas_labels, moodle_labels
 from graders.classroom.downloads.loose_files import parts_of_one_submission
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Catalog
 from graders.grading.submission import tree
 from graders.grading.submission.matching import attempt

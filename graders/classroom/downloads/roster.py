@@ -4,13 +4,14 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from graders.classroom.downloads.items import Item, items_of
 from graders.classroom.downloads.layout import layout_of
 from graders.classroom.downloads.lms_names import Label
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Catalog, Exercise
 from graders.grading.submission import tree
 from graders.grading.submission.finding import Submission, from_entries

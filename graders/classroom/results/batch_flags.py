@@ -1,11 +1,12 @@
 """A batch's flags. One that a rerun leaves out keeps its value."""
 
 import shlex
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, field, replace
 from pathlib import Path
 from typing import Any
 
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.course import catalog
 from graders.course.assignment import Assignment
 from graders.grading.selection import Selection, select

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +15,7 @@ from graders.classroom.results.batch_flags import BatchFlags
 from graders.classroom.results.own_files import SET_ASIDE, OwnFiles, Written
 from graders.classroom.results.stored import Manifest, Member, PassedOn, SheetHistory, Work
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.common.saving import write_atomically
 from graders.common.versioned import read_versioned, with_version
 from graders.reports.record import Options, Report

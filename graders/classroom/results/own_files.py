@@ -1,9 +1,10 @@
 """Writes into a results folder, and destroys only what is exactly as we wrote it."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
+from graders.common.light_dataclass import dataclass
 from graders.common.saving import write_atomically
 
 SET_ASIDE = "set-aside"

@@ -1,13 +1,14 @@
 """What a results folder keeps beside the reports, so that it needs nothing outside itself."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 
 from graders.classroom.copies.normalized_code import NormalizedCode
 from graders.classroom.results.batch_flags import BatchFlags
 from graders.classroom.results.pack_files import PackFiles, state_of
+from graders.common.light_dataclass import dataclass
 from graders.course.assignment import Assignment
 from graders.course.catalog import POINTS
 from graders.reports.record import Listing, Options, Report

@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from graders.authoring import Mismatch
+from graders.common.light_dataclass import dataclass
 from graders.grading.feedback import faults, shown_failure
 from graders.grading.feedback.pictures import picture_of
 from graders.grading.feedback.shrinking import smallest

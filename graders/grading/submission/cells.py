@@ -5,9 +5,10 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import PurePosixPath
 
+from graders.common.light_dataclass import dataclass
 from graders.grading.submission.source import (
     BROKEN,
     MAX_PARSED_BYTES,

@@ -4,11 +4,12 @@ import hashlib
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Catalog, Exercise
 from graders.grading.submission import tree
 from graders.grading.submission.matching import Match, attempt, latest, match

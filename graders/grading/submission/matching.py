@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import TypeVar
 
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Catalog, Exercise
 from graders.grading.submission.definitions import imports, replaced_work, work_in
 from graders.grading.submission.source import Source

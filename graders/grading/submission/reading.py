@@ -5,10 +5,11 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path, PurePosixPath
 
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 from graders.grading.submission import tree
 from graders.grading.submission.definitions import imports
 from graders.grading.submission.source import Source, as_text

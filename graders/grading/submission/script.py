@@ -3,9 +3,9 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from graders.common.light_dataclass import dataclass
 from graders.grading.submission.cells import TARGET, Cells, as_python, logical_lines, syntax_error
 from graders.grading.submission.source import Source, as_code, as_text
 

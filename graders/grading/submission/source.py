@@ -4,12 +4,13 @@ import ast
 import re
 import warnings
 from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import decode_source
 from itertools import pairwise
 from operator import itemgetter
 from pathlib import PurePosixPath
+
+from graders.common.light_dataclass import dataclass
 
 MAX_PARSED_BYTES = 100_000
 """A syntax tree takes 300 times the room of its text, so only the worker parses a larger file."""

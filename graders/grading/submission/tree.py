@@ -7,7 +7,6 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from io import BytesIO
 from itertools import islice
@@ -15,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import NoReturn
 
 from graders.common.errors import KataError
+from graders.common.light_dataclass import dataclass
 
 MB = 1_000_000
 SIZE_LIMITS = {".py": 1 * MB, ".ipynb": 20 * MB, ".zip": 200 * MB}

@@ -4,7 +4,6 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout, suppress
-from dataclasses import dataclass
 from typing import Any
 
 import hypothesis
@@ -17,6 +16,7 @@ from hypothesis.errors import HypothesisException
 from graders.authoring import Call, Problem
 from graders.authoring.numerics import sizes
 from graders.authoring.numerics.tables import Recipe
+from graders.common.light_dataclass import dataclass
 from graders.course.rubric import rubric_of
 from graders.grading.verdict.run import ExerciseRun, ask
 from graders.runners.protocol import Budget, Runner

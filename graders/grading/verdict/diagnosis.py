@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any
 
@@ -12,6 +11,7 @@ from graders.authoring import FailedCall, Mismatch, Role
 from graders.authoring.call import Unreadable
 from graders.authoring.checks import Check
 from graders.authoring.mistakes import Mistake
+from graders.common.light_dataclass import dataclass
 from graders.course.rubric import mistakes_of
 from graders.grading.verdict.run import ExerciseRun
 

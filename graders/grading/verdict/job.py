@@ -1,8 +1,9 @@
 """Everything about a grading but the submission and what runs it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import PRACTICE_SEED, Exercise
 from graders.reports.record import Options
 

@@ -1,13 +1,14 @@
 """One exercise of one submission: its recorded calls, and how each check went."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any
 
 from graders.authoring import Call, Case, Mismatch, Role
 from graders.authoring.call import Unreadable
 from graders.authoring.checks import KINDS, Check
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Exercise
 from graders.course.rubric import cases_of, rubric_of
 from graders.course.scripts import scripts_of

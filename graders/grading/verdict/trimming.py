@@ -1,8 +1,8 @@
 """Trims a learner's program of the top-level code that it cannot afford and does not need."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
+from graders.common.light_dataclass import dataclass
 from graders.common.plain import one_line
 from graders.course.catalog import Exercise
 from graders.grading.submission.finding import Submission

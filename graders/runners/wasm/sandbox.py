@@ -8,11 +8,11 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from graders.common.errors import KataError, MissingLibraryError
+from graders.common.light_dataclass import dataclass
 from graders.runners import worker_code
 from graders.runners.isolation import Isolation, open_pipes
 from graders.runners.wasm import runtime

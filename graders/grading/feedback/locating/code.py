@@ -3,10 +3,11 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from graders.common.light_dataclass import dataclass
 from graders.grading.submission.source import Source
 from graders.runners.worker.importer import bound_names
 from graders.runners.worker.trials import Patch

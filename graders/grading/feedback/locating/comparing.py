@@ -1,12 +1,12 @@
 """Compares each variable of the code before and after a repair."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from graders.authoring import Case, Role
 from graders.authoring.numerics.measures import Array
+from graders.common.light_dataclass import dataclass
 from graders.course.stubs import docstring_of
 from graders.grading.feedback.locating.code import Code
 from graders.grading.feedback.locating.differences import is_same

@@ -3,11 +3,11 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from graders.authoring import Case
+from graders.common.light_dataclass import dataclass
 from graders.common.plain import one_line
 from graders.grading.feedback.locating.code import Code, Statement
 from graders.grading.feedback.locating.comparing import sizes_in

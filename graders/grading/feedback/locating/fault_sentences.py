@@ -2,10 +2,11 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from graders.authoring import Case
+from graders.common.light_dataclass import dataclass
 from graders.grading.feedback import display
 from graders.grading.feedback.locating.code import Change, Code, Statement
 from graders.grading.feedback.locating.comparing import Comparison, Pair, seen_in

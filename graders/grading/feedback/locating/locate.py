@@ -2,12 +2,13 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
 from graders.authoring import Mismatch, Role
 from graders.authoring.checks import Check
+from graders.common.light_dataclass import dataclass
 from graders.grading.feedback import faults
 from graders.grading.feedback.display import count_entries
 from graders.grading.feedback.faults import Fault

@@ -1,6 +1,5 @@
 """How far a call has come towards being right, going by its steps and its results."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from graders.authoring import Call
 from graders.authoring.numerics.measures import Array, norm
+from graders.common.light_dataclass import dataclass
 from graders.grading.feedback.faults import wrong_results
 from graders.grading.feedback.locating.truth import Truth
 from graders.grading.verdict.run import ExerciseRun

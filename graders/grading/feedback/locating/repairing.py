@@ -2,13 +2,13 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, takewhile
 from operator import attrgetter, itemgetter
 from typing import Any
 
 from graders.authoring import Call, Mismatch, Role
+from graders.common.light_dataclass import dataclass
 from graders.grading.feedback.locating.code import Change, Code, Edit
 from graders.grading.feedback.locating.edits import edits_of
 from graders.grading.feedback.locating.progress import TRUE_STEP, Progress, outcome_of

@@ -2,12 +2,12 @@
 
 import ast
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from graders.authoring.numerics.measures import Array
+from graders.common.light_dataclass import dataclass
 from graders.grading.feedback.locating.code import Code, Edit
 from graders.grading.feedback.locating.search import Traced
 from graders.grading.feedback.locating.tracing import Variable

@@ -2,9 +2,9 @@
 
 import ast
 import copy
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from graders.common.light_dataclass import dataclass
 from graders.grading.feedback.locating.code import Statement, is_stored
 from graders.runners.answers import Answer, Seen
 from graders.runners.worker.trials import SEE, Patch

@@ -6,7 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout, suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property, lru_cache
 from types import FrameType
 from typing import Any
@@ -15,6 +15,7 @@ import numpy as np
 
 from graders.authoring import Problem, Step
 from graders.authoring.numerics.measures import Array
+from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Exercise
 from graders.course.rubric import contents_of
 from graders.runners.answers import Fingerprint
