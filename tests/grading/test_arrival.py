@@ -267,8 +267,10 @@ def test_unreadable_submission_is_refused_with_the_cause(tmp_path, make, words):
         {"week/alpha/center.py": CENTER, "week/bravo/center.py": FLAT_MEAN},
         {"alpha/exercises/center.py": CENTER, "bravo/hw.ipynb": notebook(CENTER)},
         {"alpha_101_9_center.py": CENTER, "bravo_LATE_102_10_pca_svd.py": solution("pca_svd")},
+        {"al_1_assignsubmission_file_center.py": CENTER, "bo_2_assignsubmission_file_a.py": ""},
+        {"alpha101_question_7_9_center.py": CENTER, "bravo102_question_7_10_a.py": ""},
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_class_is_not_graded_as_one_student(tmp_path, files, as_zip):
     path = write_zip(tmp_path / "in.zip", files) if as_zip else write(tmp_path / "in", files)

@@ -8,10 +8,10 @@ from dataclasses import field
 from pathlib import PurePosixPath
 
 from graders.classroom.downloads.items import Item
-from graders.classroom.downloads.lms_names import Label, canvas_labels, moodle_labels
 from graders.classroom.downloads.loose_files import parts_of_one_submission
 from graders.common.errors import KataError
 from graders.common.light_dataclass import dataclass
+from graders.common.lms_names import Label, canvas_labels, moodle_labels
 from graders.course.catalog import Catalog
 from graders.grading.submission import tree
 from graders.grading.submission.matching import attempt

@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 
 from graders.classroom.downloads.items import Item, items_of
 from graders.classroom.downloads.layout import layout_of
-from graders.classroom.downloads.lms_names import Label
 from graders.common.errors import KataError
 from graders.common.light_dataclass import dataclass
+from graders.common.lms_names import Label
 from graders.course.catalog import Catalog, Exercise
 from graders.grading.submission import tree
 from graders.grading.submission.finding import Submission, from_entries

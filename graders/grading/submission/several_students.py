@@ -1,7 +1,6 @@
 """Tells a class's folder or zip from one student's, so that no two students share a mark."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,8 +12,6 @@ from graders.grading.submission import tree
 from graders.grading.submission.finding import from_entries
 from graders.grading.submission.matching import attempt
 from graders.grading.submission.tree import Entry
-
-NAMED_BY_AN_LMS = re.compile(r"(.+?)(?:_LATE)?(_\d+)_(?:\d+_|question_|assignsubmission_)")
 
 
 def refuse_a_class(path: Path, catalog: Catalog) -> None:
@@ -53,7 +50,12 @@ def _by_top_name(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 
 def _named_for_different_students(names: Sequence[str]) -> list[str]:
-    students = {found.groups(): name for name in names if (found := NAMED_BY_AN_LMS.match(name))}
+    if sum(any(map(str.isdigit, name)) for name in names) < 2:  # an LMS numbers each student
+        return []
+    from graders.common.lms_names import canvas_labels, moodle_labels  # slow to compile
+
+    labels = moodle_labels(names) or canvas_labels(names)
+    students = {(label.name, label.id): name for name, label in labels.items()}
     is_class = len({name for name, _ in students}) > 1 and len({id for _, id in students}) > 1
     return list(students.values()) if is_class else []
 
