@@ -160,9 +160,12 @@ class Filling:
             self.lists["Filled by id under another name, as a group's is"].append(name)
         self.filled.append(cells)
         for index in self._comments:
-            if not cells[index].strip() or worksheet.hash_of(cells[index]) in self._our_comments:
+            if (
+                not cells[index].strip()
+                or worksheet.hash_of_comment(cells[index]) in self._our_comments
+            ):
                 cells[index] = worksheet.comment_on(row)
-                self._our_comments.add(worksheet.hash_of(cells[index]))
+                self._our_comments.add(worksheet.hash_of_comment(cells[index]))
 
     def _reason_to_leave_cell(self, cells: Cells, new: str, *, is_ours: bool) -> str | None:
         if (old := key(cells[self._grades])) in LEFT_ALONE and not is_ours:

@@ -1,12 +1,12 @@
 """What Moodle's worksheet says of lateness, and what goes into its comments."""
 
-import hashlib
 import html
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from graders.classroom.marks.summary import Row
+from graders.classroom.results.own_files import hash_of
 from graders.classroom.results.stored import Lateness
 from graders.classroom.sheets.sheet import Sheet
 from graders.common.plain import one_line
@@ -69,7 +69,7 @@ def comment_on(row: Row) -> str:
     return html.escape(one_line(" ".join([*row.mark.remarks, *faults]), 10_000), quote=False)
 
 
-def hash_of(comment: str) -> str:
+def hash_of_comment(comment: str) -> str:
     """Return a hash that is the same after Moodle has stored the comment and given it back."""
     letters = re.sub(r"<[^<>]*>|\W+", "", html.unescape(comment))
-    return hashlib.sha256(letters.encode()).hexdigest()[:12]
+    return hash_of(letters.encode())[:12]
