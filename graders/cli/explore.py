@@ -32,10 +32,10 @@ def explore(
     decimal: str | None,
     format_name: str,
 ) -> None:
-    """Run your pca_svd on a table of your own, and write a page about it.
+    """Run your pca_svd on a table of your own.
 
-    FILE is delimited text with a header, such as a CSV file, of at most 300 MB, 2,000,000 lines,
-    2,000 columns and 20,000,000 cells.
+    The result is a page with plots. FILE is delimited text with a header, such as a CSV file, of at
+    most 300 MB, 2,000,000 lines, 2,000 columns and 20,000,000 cells.
     """
     import json
 

@@ -83,6 +83,21 @@ def test_row_with_a_missing_value_is_left_out_by_its_line(gap):
         ]
 
 
+@pytest.mark.parametrize("heading", ["Date", "OrderDate", "DateSent", "SENT_DATE", "datetime"])
+@pytest.mark.parametrize("time", ["", ".75"])
+def test_a_spreadsheets_numbers_for_dates_are_left_out(heading, time):
+    found = chosen(f"a,b,{heading}\n1,2,45296{time}\n3,5,45333\n")
+    assert found.columns_left_out == {heading: "dates"}
+
+
+def test_numbers_that_may_be_dates_under_another_heading_get_a_warning():
+    table = "updates,sales to date,joined\n1,2.5,45296\n3,5,45333\n"
+    found = result(table, "--standardize")
+    assert found["columns"] == ["updates", "sales to date", "joined"]
+    [warning] = found["warnings"]
+    assert re.search("'joined'.* 45296 is 2024-01-05", warning)
+
+
 def test_each_column_that_is_left_out_has_its_reason():
     found = chosen(
         ",CustomerID,paid,fixed,when,order date,code,rare,huge,a,a,,stray,note\n"

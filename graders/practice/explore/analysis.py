@@ -12,7 +12,7 @@ from graders.course import catalog
 from graders.grading.submission.finding import Submission
 from graders.grading.verdict.run import load_for_a_demo
 from graders.practice.demos import lab
-from graders.practice.explore.choosing import Chosen, quoted
+from graders.practice.explore.choosing import Chosen, may_be_dates, quoted
 from graders.practice.progress import Progress
 from graders.practice.workspace import Workspace
 from graders.reports.record import Options
@@ -79,6 +79,7 @@ def analyse(chosen: Chosen, standardize: bool, workspace: Workspace | None) -> A
     components, shares = found or _pca(lab.reference(exercise), X, covariance, REFERENCE_SECONDS)
     spreads = np.sqrt(covariance.diagonal())
     warnings = _dominant_columns(chosen.names, spreads) + _likely_labels(chosen)
+    warnings += _likely_dates(chosen)
     return Analysis(chosen, standardize, Xc, components, shares, bool(found), whose, warnings)
 
 
@@ -135,4 +136,14 @@ def _likely_labels(chosen: Chosen) -> list[str]:
         "--label."
         for name in chosen.names
         if name.lower() in LABEL_HEADINGS
+    ]
+
+
+def _likely_dates(chosen: Chosen) -> list[str]:
+    return [
+        f"The column {quoted(name)} is used as a measurement, but a spreadsheet stores dates as "
+        f"such numbers: {values[0]:.0f} is {np.datetime64('1899-12-30') + round(values[0])}. "
+        "To leave it out, add the word 'date' to its heading."
+        for name, values in zip(chosen.names, chosen.X.T, strict=True)
+        if may_be_dates(values)
     ]

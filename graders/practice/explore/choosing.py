@@ -22,6 +22,9 @@ SIZES = (1e-100, 1e100)
 """Outside these, the squares of a column's numbers may not fit in a float."""
 ID_HEADING = re.compile(r"(^|[\W_])(?i:id)$|^(?i:id)[\W_]|[a-z]I[Dd]$")
 COUNTER_HEADING = re.compile(r"|#|unnamed: \d+|index|idx|row|row ?names?|no\.?|nr\.?|number")
+DATE_HEADING = re.compile(r"((^|[\W_])(?i:date|datetime|timestamp)|(?<=[a-z])Date)(?![a-z])")
+SPREADSHEET_DAYS = (25_569, 51_136)
+"""The numbers that a spreadsheet stores for the first days of 1970 and 2040."""
 DATE = re.compile(r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d))\b")
 
 
@@ -110,6 +113,10 @@ def listed(items: Sequence[object]) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
+def may_be_dates(values: Array) -> bool:
+    return bool(SPREADSHEET_DAYS[0] <= values.min() and values.max() < SPREADSHEET_DAYS[1])
+
+
 def _lines(lines: Sequence[int]) -> str:
     return f"line{'s' * (len(lines) > 1)} {listed(lines)}"
 
@@ -132,12 +139,12 @@ def _why_not(column: Column, values: Array | NotNumbers, is_first: bool) -> str:
     known = values[np.isfinite(values)]
     if 2 * len(known) < len(values):
         return "no number in most rows" if len(known) else "no numbers"
+    is_dated = DATE_HEADING.search(column.name)
     if np.any(known != np.floor(known)):
-        return ""
+        return "dates" if is_dated and may_be_dates(known) else ""
     may_count = len(np.unique(known)) == len(known) if is_first else np.all(np.diff(known) == 1)
     if ID_HEADING.search(column.name) or (may_count and COUNTER_HEADING.fullmatch(column.heading)):
         return IDS
-    is_dated = re.search(r"(^|[\W_])(date|timestamp)($|[\W_])", column.heading)
     return "dates" if is_dated else ""
 
 
