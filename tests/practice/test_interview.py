@@ -20,7 +20,7 @@ from graders.grading.submission.finding import Submission
 from graders.grading.submission.source import Source
 from graders.practice.interview import open_questions
 from graders.practice.interview.history import Answer, Round
-from graders.practice.interview.task import Task
+from graders.practice.interview.task import Task, statement
 from tests.helpers import (
     CATALOG,
     CENTER,
@@ -250,3 +250,10 @@ def test_verdict_on_new_rows(code, status, mistake):
     job = replace(task.selection.only(task.parts[-1]).job(locate=False), seed=1)
     [result] = grade_submission(Submission(task.selection.catalog, [source]), job).exercises
     assert (result.status, result.mistake) == (status, mistake)
+
+
+def test_the_classic_task_fits_a_terminal_and_loses_no_word():
+    for part in Task.classic(select_exercises([], [])).parts:
+        shown = statement(part)
+        assert max(map(len, shown.splitlines())) <= 80
+        assert " ".join(part.solution.split('"""')[3].split()) in " ".join(shown.split())

@@ -1,6 +1,7 @@
 """The code that a round asks for, and its grading by the usual engine."""
 
 import re
+import textwrap
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
@@ -12,6 +13,7 @@ from graders.grading.selection import Selection
 from graders.grading.submission.finding import Submission
 from graders.grading.submission.source import Source
 from graders.reports.record import ExerciseResult, Report
+from graders.reports.text import WIDTH
 from graders.runners.subprocess_runner import SubprocessRunner
 
 CLASSIC = "classic round"
@@ -80,7 +82,17 @@ def statement(part: Exercise) -> str:
     """Return the part's signatures and docstrings, as its stub has them."""
     text = re.sub(r" +raise NotImplementedError\n", "", stub(part))
     text = re.sub(r"(?m)^(?=.{81})(def .*\)) -> .*:$", r"\1:", text)  # so that it fits a terminal
+    text = re.sub(r"(?m)^( +)\S.*(\n\1\S.*)*", _narrowed, text)
     return text.partition("\n\n\n")[2].replace("\n\n\n", "\n\n")
+
+
+def _narrowed(paragraph: re.Match[str]) -> str:
+    """Wrap prose that is too wide for a terminal. Code and tables stay as they are."""
+    lines, indent = paragraph[0].splitlines(), paragraph[1]
+    words = " ".join(line.strip() for line in lines)
+    if max(map(len, lines)) <= WIDTH or re.search(r">>>|  |\bdef ", words):
+        return paragraph[0]
+    return textwrap.fill(words, WIDTH, initial_indent=indent, subsequent_indent=indent)
 
 
 def lesson_for(name: str) -> str:
