@@ -107,7 +107,8 @@ def hint(name: Subject) -> Shown:
     if not kernel.selection.allows_hints:
         return _sentence(NO_HINTS)
     digest = kernel.submission(exercise).files_hash
-    hints, following = _hint_states[exercise.name].take(exercise, kernel.grade(exercise), digest)
+    result = kernel.grade_for_a_hint(exercise)
+    hints, following = _hint_states[exercise.name].take(exercise, result, digest)
     again = f"Run this again for {following}." if following else ""
     words = text.without_colour(f"{reading.hints(hints, None)}\n{again}").strip()
     return Shown(views.render("hints.html", hints=hints, again=again), words)
