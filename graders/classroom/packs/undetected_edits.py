@@ -12,6 +12,7 @@ from graders.authoring.claims import values_of
 from graders.course.rubric import compares_values
 from graders.grading.feedback.locating import slips
 from graders.grading.feedback.locating.code import Code
+from graders.grading.feedback.locating.scope import NO_ALIAS
 from graders.grading.feedback.locating.search import Repair, Search
 from graders.grading.submission.finding import Submission
 from graders.grading.verdict.job import Job
@@ -45,7 +46,7 @@ def surviving_edits(
         for edit, calls in search.harmless_edits(Repair(code, run), function, MAX_COST, others):
             is_caught = same.mismatch(calls) or not all(map(run.is_right, calls))
             if is_caught and edit.statement.source is run.source:
-                found[edit.line, slips.changed_lines(edit).strip()] = None
+                found[edit.line, slips.changed_lines(edit).strip().replace(NO_ALIAS, "np")] = None
             else:
                 rewordings += 1
     return list(found), rewordings
