@@ -8,15 +8,18 @@ from typing import Any
 import click
 import pytest
 
+from graders.common.errors import KataError
 from graders.course import catalog
 from graders.course.catalog import Exercise
 from graders.course.rubric import rubric_of
-from graders.grading.api import grade_submission
+from graders.grading.api import grade_submission, isolation_for
 from graders.grading.submission.finding import read_submission
+from graders.grading.submission.several_students import refuse_a_class
 from graders.grading.verdict.job import Job
 from graders.reports import text
 from graders.reports.record import Report
 from graders.reports.saved_inputs import shorten_calls
+from graders.runners.isolation import TRUSTING, Isolation
 
 
 class PytestPlugin:
@@ -24,14 +27,25 @@ class PytestPlugin:
         self.config, self.catalog = config, catalog.load()
         path = Path(config.getoption("submission") or config.rootpath / "exercises")
         self.submission = read_submission(path, self.catalog)
+        self.isolation = self._confine(path) if config.getoption("submission") else TRUSTING
         self.job = Job(self.catalog.select(config.getoption("track")), config.getoption("seed"))
         self.reports: dict[Exercise, Report] = {}
+
+    def _confine(self, path: Path) -> Isolation:
+        """Treat what may be someone else's work as `kata grade` does."""
+        refuse_a_class(path, self.catalog)
+        try:
+            return isolation_for(path, "auto", self.catalog)
+        except KataError as error:
+            raise KataError(f"{error} That option is kata grade's, and not pytest's.") from None
 
     def report(self, exercise: Exercise) -> Report:
         if exercise not in self.reports:
             job = replace(self.job, exercises=[exercise])
             deep = self._search_deeply if self.config.getoption("deep") else None
-            self.reports[exercise] = grade_submission(self.submission, job, deep=deep)
+            self.reports[exercise] = grade_submission(
+                self.submission, job, self.isolation, deep=deep
+            )
         return self.reports[exercise]
 
     def _search_deeply(self, run: Any, runner: Any) -> Any:

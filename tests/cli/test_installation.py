@@ -45,6 +45,14 @@ def test_pytest_graders_on_stubs_and_on_solutions(checkout):
     assert "lora: not started" in pytest_graders(checkout, "graders/katas/lora").stdout
 
 
+@needs_sandbox
+def test_pytest_graders_confines_a_submission(checkout, tmp_path):
+    outside = tmp_path / "outside.txt"
+    write(tmp_path, {"theirs/center.py": f"open({str(outside)!r}, 'w')\n{CENTER}"})
+    done = pytest_graders(checkout, "graders/katas/center", f"--submission={tmp_path / 'theirs'}")
+    assert (done.returncode, outside.exists()) == (0, False)
+
+
 def test_pytest_graders_shows_no_source(checkout):
     write(checkout, {"exercises/center.py": FLAT_MEAN})
     output = pytest_graders(checkout, "graders", "--full-trace", "--showlocals", "--tb=long").stdout

@@ -25,7 +25,6 @@ def spoil(function):
 """
 ALL_ROWS = "batches = list(batches); X = np.vstack(batches); batches = iter(batches); "
 SVD = "U, S, Vt = np.linalg.svd(X - X.mean(0), full_matrices=False); n = len(X); "
-EIG = "values, V = np.linalg.eig({0}); V = V[:, np.argsort(-values)]; "
 # Each is a statement, on any result r or on results by name.
 EACH_RESULT = {
     "rounded": "np.round(r, 3)",
