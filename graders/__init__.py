@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from graders.grading.api import grade
+    from graders.grading.from_a_path import grade
     from graders.practice.notebook import check, demo, hint, lesson, quiz, run, solution
 
 __all__ = ["check", "demo", "grade", "hint", "lesson", "quiz", "run", "solution"]
@@ -13,7 +13,7 @@ def __getattr__(name: str) -> object:
     if name in __all__:
         from importlib import import_module
 
-        module = "graders.grading.api" if name == "grade" else "graders.practice.notebook"
+        module = "graders.grading.from_a_path" if name == "grade" else "graders.practice.notebook"
         return getattr(import_module(module), name)
     raise AttributeError(f"module 'graders' has no attribute '{name}'")
 

@@ -45,7 +45,7 @@ def rows(file):
 
 @pytest.mark.parametrize("name", FLAGS)
 def test_every_command_keeps_its_flags(name):
-    offered = {flag for option in commands.commands[name].params for flag in option.opts}
+    offered = {flag for option in commands.get_command(None, name).params for flag in option.opts}
     assert set(FLAGS[name].split()) <= offered
 
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 import numpy as np
 
-from graders.authoring.numerics.measures import Array, align_signs, norm
+from graders.authoring.numerics.measures import Array, align_signs, finite_part, largest, norm
 from graders.authoring.numerics.tolerances import LARGEST_RESULT
 from graders.authoring.problem import Case, Problem
 from graders.common.light_dataclass import dataclass
@@ -51,9 +51,8 @@ class Call(Generic[P]):
     """The largest error so far, as a share of its tolerance."""
     _read: dict[str, Array] = field(default_factory=dict)
 
-    @property
-    def given(self) -> P:
-        return self.case.given  # type: ignore[return-value]
+    def __post_init__(self) -> None:
+        self.given: P = self.case.given  # type: ignore[assignment]
 
     @property
     def is_excused(self) -> bool:
@@ -80,6 +79,8 @@ class Call(Generic[P]):
         return value
 
     def shaped(self, name: str) -> Array:
+        if name in self.in_proper_form:
+            return self.in_proper_form[name]
         value, expected = self.raw(name), self.given.expected[name]
         if value.dtype.kind == "c" and expected.dtype.kind != "c":
             if value.imag.any():
@@ -118,7 +119,20 @@ class Call(Generic[P]):
         return Unreadable(self, name, "has the wrong shape", yours, expected)
 
     @cached_property
+    def in_proper_form(self) -> dict[str, Array]:
+        """Return the results by name if all are real and have the right shape, and else nothing."""
+        results, expected = self.answer.results, self.given.expected
+        if self.answer.crash or len(results) != len(expected):
+            return {}
+        for yours, right in zip(results, expected.values(), strict=True):
+            if isinstance(yours, str) or yours.shape != right.shape or yours.dtype.kind == "c":
+                return {}
+        return dict(zip(expected, results, strict=True))  # type: ignore[arg-type]
+
+    @cached_property
     def unreadable(self) -> frozenset[str]:
+        if self.in_proper_form:
+            return frozenset()
         names = set()
         for name in self.given.results:
             try:
@@ -132,7 +146,7 @@ class Call(Generic[P]):
 
         Code that returns nothing of use earns nothing for keeping a rule.
         """
-        if len(self.unreadable) == len(self.given.results):
+        if not self.in_proper_form and len(self.unreadable) == len(self.given.results):
             self.shaped(self.given.results[0])
 
     def aligned(self, name: str) -> Array:
@@ -151,8 +165,8 @@ class Call(Generic[P]):
     def _agreement(self, name: str) -> Array:
         """Return, for each vector of a result, a number that is positive if its sign agrees."""
         expected, axis = self.given.expected[name], self.given.sign_free[name]
-        products = expected * np.nan_to_num(self.shaped(name))
-        agreement: Array = np.sum(products.real, axis) / (norm(expected) ** 2 or 1)
+        products = expected * finite_part(self.shaped(name))
+        agreement: Array = np.add.reduce(products.real, axis) / (norm(expected) ** 2 or 1)
         return agreement
 
     def exceeds(self, error: float, tolerance: float) -> bool:
@@ -197,7 +211,7 @@ class Call(Generic[P]):
 
     def expect_accurate(self, name: str, sigma: Array, truth: Array, tolerance: float) -> None:
         """Require each singular value, as a result implies it, to be within tolerance."""
-        if self.exceeds(np.abs(sigma - truth).max(), tolerance):
+        if self.exceeds(largest(abs(sigma - truth)), tolerance):
             raise Mismatch(self, name, "has lost too many digits", sigma, truth, as_digits=True)
 
     def fail(self, name: str, complaint: str, yours: Array) -> NoReturn:
@@ -205,7 +219,8 @@ class Call(Generic[P]):
 
     def _differs(self, difference: Array, tolerance: float | Array) -> bool:
         if isinstance(tolerance, np.ndarray):
-            return not (np.abs(difference) <= tolerance).all()
+            is_within = np.abs(difference) <= tolerance
+            return np.count_nonzero(is_within) < is_within.size
         return self.exceeds(norm(difference), tolerance)
 
 

@@ -75,7 +75,7 @@ class Check:
     def mismatch(self, calls: Calls[Any]) -> Mismatch | None:
         try:
             with np.errstate(all="ignore"):
-                returned = self.test([call for call in calls if not call.is_excused])
+                returned = self.test([c for c in calls if not (c.answer.crash and c.is_excused)])
         except Mismatch as mismatch:
             return mismatch.with_traceback(None)
         if returned is not None:  # `return False` would pass everyone

@@ -9,7 +9,7 @@ from graders.runners.protocol import Stream
 @check(kind="shape", points=1)
 def shapes(calls: Calls[Problem]) -> None:
     """results are real and have the stated shapes"""
-    for call in calls:
+    for call in (call for call in calls if not call.in_proper_form):
         for name, expected in call.given.expected.items():
             if name in call.unreadable:
                 call.shaped(name)

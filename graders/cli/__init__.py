@@ -5,24 +5,35 @@ import io
 import os
 import signal
 import sys
+from importlib import import_module
 
 import click
 
-from graders.cli import classroom, explore, gradescope, grading, packs, practice, site
 from graders.common.errors import GraderError, KataError, unknown
 from graders.common.plain import inert_in_logs, plain
 from graders.version import VERSION
 
 INTERRUPTED = 130
+MODULES = ("grading", "practice", "explore", "classroom", "gradescope", "packs", "site")
 
 
 class Commands(click.Group):
-    """A group that suggests the command which was meant, as Click does only from 8.4."""
+    """Loads commands as needed, and suggests the one that was meant, as Click does from 8.4."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        self._load()
+        return sorted(self.commands)
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        self._load(until=name)
         if name not in self.commands and not (context.resilient_parsing or name.startswith("-")):
             context.fail(str(unknown("command", name, self.commands)))
         return self.commands.get(name)
+
+    def _load(self, until: str = "") -> None:
+        for module in (module for module in MODULES if until not in self.commands):
+            for command in import_module(f"{__name__}.{module}").COMMANDS:
+                self.add_command(command)
 
 
 @click.group(
@@ -41,19 +52,9 @@ def kata(context: click.Context) -> None:
     if os.environ.get("NO_COLOR"):
         context.color = False
     if context.invoked_subcommand is None:
-        practice.show_board()
+        from graders.cli.practice import show_board
 
-
-for command in (
-    *grading.COMMANDS,
-    *practice.COMMANDS,
-    *explore.COMMANDS,
-    *classroom.COMMANDS,
-    *gradescope.COMMANDS,
-    *packs.COMMANDS,
-    *site.COMMANDS,
-):
-    kata.add_command(command)
+        show_board()
 
 
 def main() -> None:

@@ -113,7 +113,7 @@ def grade(
         bubblewrap.start_trial()
     from graders.cli.delivery import Delivery
     from graders.common.errors import KataError
-    from graders.grading import api
+    from graders.grading import api, from_a_path
     from graders.grading.selection import select
     from graders.grading.submission.several_students import refuse_a_class
     from graders.reports.record import Options
@@ -126,13 +126,13 @@ def grade(
         from graders.classroom.gradescope.metadata import days_late
 
         delivery.days_late = days_late(metadata, selection.assignment)
-    settings = {"seed": api.fresh_seed() if seed is None else seed, "locate": locate}
+    settings = {"seed": from_a_path.fresh_seed() if seed is None else seed, "locate": locate}
     job = selection.job(Options.of(**limits), skip_unstarted=skip_unstarted, **settings)
-    confinement = api.isolation_for(path, isolation, selection.catalog, user)
+    confinement = from_a_path.isolation_for(path, isolation, selection.catalog, user)
     confinement.require_libraries(job.options.allow_imports)
     try:
         narrow = not (tracks or names or assignment)
-        submission, job = api.read_for(path, selection.catalog, job, narrow=narrow)
+        submission, job = from_a_path.read_for(path, selection.catalog, job, narrow=narrow)
     except KataError as error:
         if not delivery.is_on_screen:
             delivery.finish(api.unreadable_report(job, confinement, error), None)

@@ -12,7 +12,8 @@ from graders.common.errors import KataError
 from graders.course import catalog
 from graders.course.catalog import Exercise
 from graders.course.rubric import rubric_of
-from graders.grading.api import grade_submission, isolation_for
+from graders.grading.api import grade_submission
+from graders.grading.from_a_path import isolation_for
 from graders.grading.submission.finding import read_submission
 from graders.grading.submission.several_students import refuse_a_class
 from graders.grading.verdict.job import Job

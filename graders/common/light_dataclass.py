@@ -1,7 +1,8 @@
 """A `dataclass` that is four times quicker to define, since a command defines dozens as it starts.
 
 The standard one compiles up to six methods for each class. This one compiles only `__init__`, and
-leaves it to the type checker to keep a frozen class unchanged.
+leaves it to the type checker to keep a frozen class unchanged. A subclass of `Problem` needs the
+standard one, which packs use for theirs.
 """
 
 import dataclasses

@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +66,6 @@ class Exercise:
     """Whether a recording of inputs and answers stands for its code."""
     title: str = field(default="", compare=False)
     hints: list[str] = field(default_factory=list, compare=False)
-    questions: list[Question] = field(default_factory=list, compare=False)
     order: int = field(default=0, compare=False)
     demo: str | None = field(default=None, compare=False)
     results: list[Any] = field(default_factory=list, compare=False)
@@ -93,6 +92,12 @@ class Exercise:
     @property
     def solution(self) -> str:
         return self.solution_file.read_text(encoding="utf-8-sig")
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        settings = _settings_in(self.folder)
+        tables = settings.checked(settings.values, **KEYS).get("question", ())
+        return [_question(settings, table) for table in tables]
 
     @property
     def lesson(self) -> str:
@@ -205,9 +210,9 @@ def _require_recordings(pack: Path) -> None:
 
 
 def _exercise_folders(pack: Path) -> list[Path]:
-    parts = ("solution.py", "inputs.py", "problem.py", "exercise.toml")
-    found = {file.parent for part in parts for file in pack.glob(f"*/{part}")}
-    return [folder for folder in found if not folder.name.startswith((".", "_"))]
+    parts = ("exercise.toml", "solution.py", "inputs.py", "problem.py")
+    folders = (folder for folder in pack.iterdir() if not folder.name.startswith((".", "_")))
+    return [folder for folder in folders if any((folder / part).exists() for part in parts)]
 
 
 def _read_exercises(parent: Path, tracks: list[Track]) -> list[Exercise]:
@@ -229,14 +234,16 @@ def check_name(name: str) -> None:
 def _read_exercise(folder: Path, tracks: list[Track]) -> Exercise:
     """Read one folder. Where there are several tracks, its exercise.toml names one."""
     check_name(folder.name)
-    file = folder / "exercise.toml"
-    settings = Settings.read(file) if file.is_file() else Settings(file, "", {})
+    # Our own quiz questions are most of the text, and a check needs none of them.
+    settings = _settings_in(folder, until=None if tracks[0].pack else "\n[[question]]")
     values = settings.checked(settings.values, **KEYS)
     [track] = [each for each in tracks if len(tracks) == 1 or each.name == values["track"]]
     solution_file = folder / "solution.py"
     if not (track.pack or solution_file.is_file()):
         solution_file = SOLUTIONS / f"{folder.name}.py"
     classes = settings.texts(values, "classes")
+    for table in values.get("question", ()):  # so that a pack's author hears of a fault at once
+        _question(settings, table)
     return Exercise(
         folder.name,
         folder,
@@ -248,10 +255,14 @@ def _read_exercise(folder: Path, tracks: list[Track]) -> Exercise:
         title=values.get("title", folder.name),
         hints=settings.texts(values, "hints"),
         forbid=settings.texts(values, "forbid"),
-        questions=[_question(settings, table) for table in values.get("question", ())],
         digest=_digest(folder) if track.pack else "",
         **{key: values[key] for key in ("order", "demo", "results", "sign_free") if key in values},
     )
+
+
+def _settings_in(folder: Path, until: str | None = None) -> Settings:
+    file = folder / "exercise.toml"
+    return Settings.read(file, until) if file.is_file() else Settings(file, "", {})
 
 
 def _question(settings: Settings, table: Any) -> Question:

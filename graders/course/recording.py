@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -13,7 +14,6 @@ from graders.authoring.arguments import NumpyFunction
 from graders.authoring.derived import NamedArguments
 from graders.authoring.problem import Seeded
 from graders.common.errors import KataError
-from graders.common.light_dataclass import dataclass
 from graders.common.versioned import OtherVersionError, read_versioned, with_version
 from graders.runners.protocol import Stream
 

@@ -26,9 +26,11 @@ class Settings:
     values: dict[str, Any]
 
     @classmethod
-    def read(cls, file: Path) -> Self:
+    def read(cls, file: Path, until: str | None = None) -> Self:
+        """Read the file, or only the part before the text `until`."""
         try:
             text = file.read_text(encoding="utf-8-sig")
+            text = text.partition(until)[0] if until else text
             return cls(file, text, tomllib.loads(text))
         except OSError as error:
             raise KataError(f"'{file}' cannot be read: {error.strerror}.") from None

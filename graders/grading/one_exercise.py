@@ -34,8 +34,7 @@ def grade_exercise(
     # Find the code. Work that is missing or not started ends here, before NumPy is loaded.
     if result := result_without_running(submission, exercise):
         return Graded(result)
-    from graders.grading.feedback import explanation
-    from graders.grading.verdict import diagnosis, judging, scoring
+    from graders.grading.verdict import judging, scoring
 
     with warnings.catch_warnings(action="ignore"):  # wrong answers hold NaN and worse
         # Run it once on each input.
@@ -46,6 +45,11 @@ def grade_exercise(
 
         # Judge the answers.
         result = judging.result_of(run)
+        if not any(run.first_failures.values()):
+            return Graded(result)
+        from graders.grading.feedback import explanation
+        from graders.grading.verdict import diagnosis
+
         if not run.broken:
             explanation.add_stretch_goal(result, run)
             return Graded(result)

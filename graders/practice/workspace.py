@@ -12,7 +12,6 @@ from graders.common.light_dataclass import dataclass
 from graders.common.saving import STATE_FOLDER, first_unused, make_state_folder, write_atomically
 from graders.course.assignment import IN_A_HANDOUT
 from graders.course.catalog import Catalog, Exercise
-from graders.course.stubs import is_stub, stub
 from graders.grading.selection import Selection, select
 from graders.grading.submission.finding import Submission, is_code, read_submission
 
@@ -93,6 +92,8 @@ class Workspace:
 
     def reset(self, exercise: Exercise) -> Path | None:
         """Put a fresh stub in place, and return the backup if there was work to keep."""
+        from graders.course.stubs import is_stub, stub
+
         file, fresh = self.exercises / exercise.file_name, stub(exercise).encode()
         work = file.read_bytes() if file.exists() else fresh
         backup = None if is_stub(exercise, work) else self._back_up(exercise, work)

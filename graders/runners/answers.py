@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graders.common.light_dataclass import dataclass
+from graders.runners.worker.calling import SENT_AS
 
 Value = NDArray[Any] | str
 """An array of float64 or complex numbers, or else what it was: "None", "a dict"."""
@@ -92,29 +93,13 @@ def decode(header: bytes, blob: bytes, printed: str) -> Answer:
     The worker shares its process with the learner's code, so nothing in the reply is trusted.
     """
     try:
-        reply, reader = json.loads(header), _Reader(blob)
-        results = reply.get("results", ())
+        reply, reader = json.loads(header.decode()), _Reader(blob)
+        described = reply.pop("results", ())
         return Answer(
-            results=[reader.value(item) for item in results],
-            floats=frozenset(at for at, item in enumerate(results) if item.get("floats")),
-            changed={int(at): reader.value(item) for at, item in reply.get("changed", ())},
-            peak_bytes=int(reply.get("peak", 0)),
-            crash=_crash(reply["crash"]) if "crash" in reply else None,
-            skipped=[_skipped(item) for item in reply.get("skipped", ())],
-            imported=[str(file) for file in reply.get("imported", ())],
+            [reader.value(item) for item in described],
+            frozenset([at for at, item in enumerate(described) if item[0] == "f"]),
             printed=printed,
-            seen={int(at): _seen(*item) for at, *item in reply.get("seen", ())},
-            variables={
-                (str(file), int(line), str(name)): (
-                    tuple(map(int, shape)),
-                    float(a),
-                    float(b),
-                    float(c),
-                )
-                for file, line, name, shape, a, b, c in reply.get("variables", ())
-            },
-            lines=frozenset((str(file), int(line)) for file, line in reply.get("lines", ())),
-            line_count=int(reply.get("count", 0)),
+            **(_details(reply, reader) if reply else {}),
         )
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         return Answer(crash=Crash("The code sent the grader something that is not an answer."))
@@ -124,13 +109,36 @@ class _Reader:
     def __init__(self, blob: bytes):
         self.blob, self.offset = blob, 0
 
-    def value(self, item: dict[str, Any]) -> Value:
-        if "other" in item:
-            return str(item["other"])[:MAX_TEXT]
-        dtype = {"<f8": "<f8", "<c16": "<c16"}[item["dtype"]]
-        array = np.frombuffer(self.blob, dtype, math.prod(map(int, item["shape"])), self.offset)
+    def value(self, item: str | list[Any]) -> Value:
+        if isinstance(item, str):
+            return item[:MAX_TEXT]
+        kind, *shape = item
+        array = np.frombuffer(self.blob, SENT_AS[kind], math.prod(map(int, shape)), self.offset)
         self.offset += array.nbytes
-        return array.reshape(item["shape"])
+        return array.reshape(shape)
+
+
+def _details(reply: dict[str, Any], reader: _Reader) -> dict[str, Any]:
+    """Return the fields of an answer that most replies leave out."""
+    return {
+        "changed": {int(at): reader.value(item) for at, item in reply.get("changed", ())},
+        "peak_bytes": int(reply.get("peak", 0)),
+        "crash": _crash(reply["crash"]) if "crash" in reply else None,
+        "skipped": [_skipped(item) for item in reply.get("skipped", ())],
+        "imported": [str(file) for file in reply.get("imported", ())],
+        "seen": {int(at): _seen(*item) for at, *item in reply.get("seen", ())},
+        "variables": {
+            (str(file), int(line), str(name)): (
+                tuple(map(int, shape)),
+                float(a),
+                float(b),
+                float(c),
+            )
+            for file, line, name, shape, a, b, c in reply.get("variables", ())
+        },
+        "lines": frozenset((str(file), int(line)) for file, line in reply.get("lines", ())),
+        "line_count": int(reply.get("count", 0)),
+    }
 
 
 def _seen(sort: Any, shape: Any, holds: Any, turns: Any) -> Seen:

@@ -43,8 +43,9 @@ class Exchange:
         """
         from graders.runners.answers import Answer, Crash, decode  # late, since it loads NumPy
 
+        shown = {number: MARKED_PLACE.sub("", text) for number, text in [*self.printed.items()]}
         answers = [
-            decode(header, blob, MARKED_PLACE.sub("", self.printed[number]))
+            decode(header, blob, shown.get(number, ""))
             for number, (header, blob) in enumerate(self.replies)
         ]
         if ending := self.ending:

@@ -1,9 +1,11 @@
 """One worker process: its pipes, its limits and its end."""
 
+import io
 import pickle
 import signal
 import struct
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -21,6 +23,7 @@ START_SECONDS = 60
 MAX_PROCESSES = 32
 MAX_REPLY_BYTES = 64 << 20
 MAX_HEADER_BYTES = 1 << 18
+MANY_REPLIES = 20
 FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
 
 
@@ -40,6 +43,24 @@ class Child(Protocol):
     def wait(self, timeout: float | None = None) -> int: ...
 
 
+class _Output(io.RawIOBase):
+    """A worker's output. Waking for each reply costs more than a quick call, so they may gather."""
+
+    def __init__(self, pipe: Any):
+        self._pipe, self._was_little = pipe.raw, False
+        self.expects_many = False
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if self.expects_many and self._was_little:
+            time.sleep(0.002)
+        size: int = self._pipe.readinto(buffer)
+        self._was_little = size < len(buffer) // 2 and sys.platform == "linux"
+        return size
+
+
 class Process:
     """A worker. Creating one starts it, and does not wait until it is ready."""
 
@@ -54,6 +75,8 @@ class Process:
         self._is_clean = True
         """Whether no code of the learner's has run, or has left anything behind."""
         self._popen: Child = forked or isolation.start(self._cleanup)
+        self._output = _Output(self._popen.stdout)
+        self._replies = io.BufferedReader(self._output, 1 << 16)
         message = b"" if forked else isolation.greeting(memory_mb, runs_several)
         self._greeting = self._begin(message, 1)
 
@@ -107,12 +130,13 @@ class Process:
         return thread, exchange
 
     def _talk(self, message: bytes, count: int, exchange: Exchange) -> None:
-        requests, replies = cast(IO[bytes], self._popen.stdin), cast(IO[bytes], self._popen.stdout)
+        requests, replies = cast(IO[bytes], self._popen.stdin), self._replies
         allowance, frame = MAX_REPLY_BYTES, struct.Struct(FRAME)
         try:
             requests.write(message)
             requests.flush()
             while len(exchange.replies) < count:
+                self._output.expects_many = count - len(exchange.replies) > MANY_REPLIES
                 kind, header_size, blob_size = frame.unpack(replies.read(frame.size))
                 allowance -= frame.size + header_size + blob_size
                 if allowance < 0 or header_size > MAX_HEADER_BYTES:

@@ -1,5 +1,6 @@
 """What the engine asks of whatever runs a learner's code."""
 
+import copyreg
 import io
 import operator
 import pickle
@@ -53,7 +54,9 @@ class Request(NamedTuple):
 
 
 def packed(arguments: Iterable[Any]) -> bytes:
-    _KeepingStrides(pickled := io.BytesIO(), protocol=4).dump(tuple(arguments))
+    pickler = pickle.Pickler(pickled := io.BytesIO(), protocol=4)
+    pickler.dispatch_table = _REDUCERS
+    pickler.dump(tuple(arguments))
     return pickled.getvalue()
 
 
@@ -62,13 +65,14 @@ def is_strided(array: NDArray[Any]) -> bool:
     return array.ndim == 2 and not array.flags.forc
 
 
-class _KeepingStrides(pickle.Pickler):
+def _keeping_strides(array: NDArray[Any]) -> Any:
     """Pickle keeps C and Fortran order by itself, but would pack a strided view."""
+    if is_strided(array):
+        return operator.getitem, (np.repeat(array, 2, axis=1), np.s_[:, ::2])
+    return array.__reduce__()
 
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, np.ndarray) and is_strided(value):
-            return operator.getitem, (np.repeat(value, 2, axis=1), np.s_[:, ::2])
-        return NotImplemented
+
+_REDUCERS: Any = {**copyreg.dispatch_table, np.ndarray: _keeping_strides}
 
 
 @dataclass

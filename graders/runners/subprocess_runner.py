@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, Self
 
-from graders.runners.bubblewrap import Bubblewrap
 from graders.runners.isolation import Isolation
 from graders.runners.process import Process
 from graders.runners.usage import POLL_SECONDS
@@ -33,10 +32,11 @@ class SubprocessRunner:
         self._is_loaded = False
         self._last_poll = 0.0
         self._server: ForkServer | None = None
-        if serves_many and isinstance(isolation, Bubblewrap):
-            from graders.runners import fork_server
+        if serves_many:
+            from graders.runners import bubblewrap, fork_server
 
-            self._server = fork_server.ForkServer(isolation, memory_mb)
+            if isinstance(isolation, bubblewrap.Bubblewrap):
+                self._server = fork_server.ForkServer(isolation, memory_mb)
 
     def __enter__(self) -> Self:
         return self

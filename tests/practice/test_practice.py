@@ -310,7 +310,7 @@ def test_wrong_usage_offers_a_way_out(words, advice):
 
 
 def test_help_and_version():
-    for name in commands.commands:
+    for name in commands.list_commands(None):
         assert f"Usage: kata {name}" in kata(name, "--help").stdout
     assert kata("--version").stdout.startswith("pca-kata, version ")
     probe = "import sys, graders.cli; sys.exit('numpy' in sys.modules)"

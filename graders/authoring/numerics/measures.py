@@ -1,6 +1,7 @@
 """Distances between an answer and the truth that no choice of sign or tied basis affects."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,17 @@ def norm(array: Array) -> float:
     return math.sqrt(np.vdot(array, array).real)
 
 
+def largest(values: Array) -> float:
+    """Return the largest entry, or NaN if there is one, quicker than `max` on small arrays."""
+    return float(values.item(values.argmax()))
+
+
 def skew(columns: Array) -> float:
     """Return how far the columns are from orthonormal."""
-    gram = columns.T @ columns
-    gram.flat[:: len(gram) + 1] -= 1
-    return norm(gram)
+    return norm(columns.T.dot(columns) - _identity(columns.shape[1]))
+
+
+_identity = lru_cache(maxsize=32)(np.eye)
 
 
 def leakage(columns: Array, directions: Array, values: Array) -> float:
@@ -28,22 +35,26 @@ def leakage(columns: Array, directions: Array, values: Array) -> float:
     weights vanish, so any basis passes, even if k cuts through the tie. If the directions do not
     fill the space, the rest of it has value 0. A column of zeros has no direction, and gives NaN.
     """
-    overlaps = directions.T @ columns
+    overlaps = directions.T.dot(columns)  # on small arrays, twice as quick as @
     own = values[: columns.shape[1]]
     weighted = (values[:, None] - own) * overlaps
     squares = np.add.reduce(weighted * weighted)
     if len(overlaps) < len(columns):
-        squares += np.add.reduce((own * (columns - directions @ overlaps)) ** 2)
-    return math.sqrt((squares / np.add.reduce(columns * columns)).max())
+        squares += np.add.reduce((own * (columns - directions.dot(overlaps))) ** 2)
+    return math.sqrt(largest(squares / np.add.reduce(columns * columns)))
 
 
 def signed_root(values: Array) -> Array:
     return np.copysign(np.sqrt(np.abs(values)), values)
 
 
+def finite_part(values: Array) -> Array:
+    return np.where(np.isfinite(values), values, 0)
+
+
 def align_signs(model: Array, answer: Array, axis: int = 0) -> Array:
     """Return the model, with each vector along the axis flipped to agree with the answer."""
-    agreement = np.sum(model * np.nan_to_num(answer), axis=axis, keepdims=True)
+    agreement = np.add.reduce(model * finite_part(answer), axis, keepdims=True)
     return np.where(agreement < 0, -model, model)
 
 

@@ -13,6 +13,7 @@ from graders.common.light_dataclass import dataclass
 
 CHOICES = 2520
 """A multiple of the number of spectra, of forms and of values of k, so that all are as likely."""
+SIGNS = np.array([-1, 1, 1])
 
 
 class Role(Enum):
@@ -101,7 +102,7 @@ def graded(condition: float) -> Callable[[Generator, int, int], Array]:
 def placed(rng: Generator, Xc: Array, spread: float = 3, offset: float = 2) -> Array:
     """Return the table at this typical spread, each column moved by up to `offset` spreads."""
     size = norm(Xc) / np.sqrt(Xc.size)
-    shifts = rng.uniform(0.3, 1, Xc.shape[1]) * rng.choice([-1, 1, 1], Xc.shape[1])
+    shifts = rng.uniform(0.3, 1, Xc.shape[1]) * SIGNS[rng.integers(3, size=Xc.shape[1])]
     table: Array = (Xc / (size or 1) + offset * shifts) * spread
     return table
 

@@ -1,11 +1,12 @@
 """The truth about a table, computed from the array as stored."""
 
+import weakref
 from functools import cached_property
 
 import numpy as np
 
 from graders.authoring.numerics import tolerances
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, norm
 from graders.common.light_dataclass import dataclass
 
 NOISE = 1e-9
@@ -55,7 +56,7 @@ class Spectrum:
 
     def least_error(self, k: int) -> float:
         """Return the least error that a matrix of rank k can have, by the Eckart-Young theorem."""
-        return float(np.sqrt(self.squares[k:].sum()))
+        return norm(self.sigma[k:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,18 @@ class Centred(Spectrum):
         return tolerances.squares(self.tolerance, float(self.sigma[0]))
 
 
+_known: dict[int, Centred] = {}
+"""By the identity of a table that still exists. Many exercises are tried on the same tables."""
+
+
 def centred(X: Array) -> Centred:
+    if id(X) not in _known:
+        _known[id(X)] = _centred(X)
+        weakref.finalize(X, _known.pop, id(X)).atexit = False
+    return _known[id(X)]
+
+
+def _centred(X: Array) -> Centred:
     exact = X.astype(np.float64)
     # Taking a row away first is exact for a large offset, where taking the mean away is not.
     shifted = exact - exact[0]

@@ -12,7 +12,7 @@ from graders.classroom.results.freshness import refuse_another_assignment, store
 from graders.classroom.results.stored import Manifest, Member
 from graders.common.errors import KataError
 from graders.common.light_dataclass import dataclass
-from graders.grading.api import fresh_seed
+from graders.grading.from_a_path import fresh_seed
 from graders.reports.record import Options
 from graders.runners.choosing import choose
 from graders.version import VERSION

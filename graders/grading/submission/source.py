@@ -16,6 +16,12 @@ MAX_PARSED_BYTES = 100_000
 """A syntax tree takes 300 times the room of its text, so only the worker parses a larger file."""
 BROKEN = "# broken cell: "
 """Comments out each line of a notebook's statement that is not valid Python."""
+NAME = r"([\w\x80-\xff]+)"
+DEFINITION = re.compile(
+    rf"(?m)(?:^\xef\xbb\xbf|^|\r|^{BROKEN})"
+    rf"(?:def\s+{NAME}\s*\(|class\s+{NAME}\s*[(:]|{NAME}\s*=\s*lambda\b)".encode()
+)
+"""A pattern, so that a file with a syntax error is still found and told so."""
 OTHER_CODING = re.compile(r"\A((.*\n)?[ \t]*#.*)coding(?=[:=](?![ \t]*utf-?8))", re.IGNORECASE)
 SKIPPED_SET_UP = "Skipped set-up"
 """Starts a note on lines such as `%matplotlib inline`, which no function can need."""
@@ -39,15 +45,14 @@ class Source:
         return self.line_of(function) is not None
 
     def line_of(self, function: str) -> int | None:
-        # A pattern, so that a file with a syntax error is still found and told so.
-        start = rf"(?:^|^\xef\xbb\xbf|\r|^{BROKEN})"
-        pattern = (
-            rf"{start}(?:def\s+{function}\s*\(|class\s+{function}\s*[(:]|{function}\s*=\s*lambda\b)"
-        )
-        if function.encode() not in self.code:
-            return None
-        found = re.search(pattern.encode(), self.code, re.MULTILINE)
-        return len(self.code[: found.end()].splitlines()) if found else None
+        end = self._definition_ends.get(function.encode())
+        return len(self.code[:end].splitlines()) if end else None
+
+    @cached_property
+    def _definition_ends(self) -> dict[bytes, int]:
+        """Return, by name, where the opening words of the first definition end."""
+        found = reversed([*DEFINITION.finditer(self.code)])
+        return {match[1] or match[2] or match[3]: match.end() for match in found}
 
     def is_untouched(self, functions: list[str]) -> bool:
         """Return whether each function, or each method of a class, still only raises."""

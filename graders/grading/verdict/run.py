@@ -42,6 +42,9 @@ class ExerciseRun:
     _failures: dict[tuple[Check, Role | None], list[Mismatch]] = field(
         default_factory=dict, init=False
     )
+    _judged: dict[tuple[Check, Call[Any]], Mismatch | None] = field(
+        default_factory=dict, init=False
+    )
 
     @property
     def checks(self) -> list[Check]:
@@ -140,19 +143,30 @@ class ExerciseRun:
         """Return every call that breaks a check, where the verdict needed only the first."""
         if (check, role) not in self._failures:
             calls = [call for call in self.calls_for[check] if role in (None, call.case.role)]
-            found = [check.mismatch([call]) for call in calls if not check.together]
-            found += [self.first_failures[check]] if check.together and calls else []
+            first = self.first_failures[check]
+            if check.together or not first:
+                found = [first] if calls else []
+            else:
+                found = [self._mismatch(check, call) for call in calls]
             self._failures[check, role] = [mismatch for mismatch in found if mismatch]
         return self._failures[check, role]
 
+    def _mismatch(self, check: Check, call: Call[Any]) -> Mismatch | None:
+        if (check, call) not in self._judged:
+            self._judged[check, call] = check.mismatch([call])
+        return self._judged[check, call]
+
     @cached_property
     def calls_for(self) -> dict[Check, list[Call[Any]]]:
-        usable = [call for call in self.calls if call not in self._rare_crashes]
-        found = {}
+        found, crashes = {}, self._rare_crashes
+        read: dict[object, list[Call[Any]]] = {}  # most checks read the same calls
         for check in self.checks:
+            if (check.on, check.of) not in read:
+                read[check.on, check.of] = [call for call in self.calls if check.reads(call.case)]
+            found[check] = calls = read[check.on, check.of]
             needs_all = KINDS[check.kind].needs_every_answer or check.kind == "memory"
-            calls = self.calls if needs_all or check.together else usable
-            found[check] = [call for call in calls if check.reads(call.case)]
+            if crashes and not (needs_all or check.together):
+                found[check] = [call for call in calls if call not in crashes]
         return found
 
     @cached_property
@@ -163,7 +177,8 @@ class ExerciseRun:
         the points for everything that is right.
         """
         broken = {type(probe.given) for probe in self.ordinary if probe.unreadable}
-        return {call for call in self.calls if call.unreadable and type(call.given) not in broken}
+        odd = (call for call in self.calls if not call.in_proper_form)
+        return {call for call in odd if call.unreadable and type(call.given) not in broken}
 
 
 def run_exercise(

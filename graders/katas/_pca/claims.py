@@ -6,7 +6,7 @@ import numpy as np
 
 from graders.authoring import Call, Calls, Mismatch
 from graders.authoring.numerics import tolerances
-from graders.authoring.numerics.measures import Array, leakage, norm, signed_root, skew
+from graders.authoring.numerics.measures import Array, largest, leakage, norm, signed_root, skew
 from graders.authoring.numerics.truth import Spectrum
 from graders.katas._pca.problems import AboutCentredData, BestApproximation, Components
 
@@ -28,7 +28,7 @@ def scores(calls: Calls[Components]) -> None:
     """Z holds the scores: (X - mean) @ your components"""
     for call in calls:
         truth = call.given.truth
-        expected = truth.matrix @ call["components"]
+        expected = truth.matrix.dot(call["components"])
         call.expect_equal("Z", call["Z"], expected, truth.tolerance * call.given.slack)
 
 
@@ -36,7 +36,7 @@ def variances(calls: Calls[Components]) -> None:
     """explained holds the k largest variances"""
     for call in calls:
         truth = call.given.truth
-        error = np.abs(squares_of(call) - truth.squares[: call.given.k]).max()
+        error = largest(abs(squares_of(call) - truth.squares[: call.given.k]))
         call.expect_small("explained", error, truth.squares_tolerance)
 
 
@@ -53,7 +53,7 @@ def reconstruction(calls: Calls[Components]) -> None:
     for call in calls:
         truth, components = call.given.truth, call["components"]
         Z = call["Z"] if "Z" in call.given.results else truth.matrix @ components
-        error = norm(truth.matrix - Z @ components.T)
+        error = norm(truth.matrix - Z.dot(components.T))
         least = truth.least_error(call.given.k)
         tolerance = truth.squares_tolerance * call.given.slack
         if call.exceeds(abs(error * error - least * least), tolerance):
@@ -66,7 +66,7 @@ def stability(calls: Calls[Components]) -> None:
     for call in calls:
         truth = call.given.truth
         squares, expected = squares_of(call), truth.squares[: call.given.k]
-        if not np.abs(squares - expected).max() <= truth.squares_tolerance:
+        if not largest(abs(squares - expected)) <= truth.squares_tolerance:
             call.expect_accurate("explained", signed_root(squares), np.sqrt(expected), 0)
     orthonormal(calls)
     subspace(calls)

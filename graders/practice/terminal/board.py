@@ -5,7 +5,6 @@ import click
 from graders.common.plain import plain
 from graders.course.catalog import POINTS, Exercise
 from graders.grading.submission.finding import Submission
-from graders.practice import quiz_history
 from graders.practice.progress import Entry, Progress
 from graders.reports.record import Report
 from graders.reports.text import LABELS, paragraph
@@ -14,6 +13,8 @@ ALL_DONE = "Every exercise here passes. Review with kata quiz, or try kata inter
 
 
 def render(progress: Progress, submission: Submission) -> str:
+    from graders.practice import quiz_history
+
     selection, current = progress.workspace.selection, progress.next_exercise(submission)
     catalog, lines = selection.catalog, []
     if assignment := selection.assignment:

@@ -9,6 +9,8 @@ import numpy as np
 
 MAX_NUMBERS = 500_000
 MAX_TEXT = 400
+SENT_AS: dict[str, Any] = {**dict.fromkeys("fiub", np.dtype("<f8")), "c": np.dtype("<c16")}
+"""By NumPy's letter for a kind of number, the type in which it travels."""
 
 Json = dict[str, Any]
 
@@ -60,30 +62,33 @@ class OneShot:
         return self.latest.changed() if self.latest else None
 
 
-def encode(value: Any, blobs: list[bytes]) -> Json:
-    """Return a value as a shape and raw numbers, or else as the name of what it is."""
+def encode(value: Any, blobs: list[bytes]) -> tuple[Any, ...] | str:
+    """Return a value's kind of number and its shape, or else what it is. Numbers go to `blobs`."""
     if isinstance(value, Absent):
-        return {"other": value.words}
+        return value.words
     try:
         array = np.asarray(value)
-        if array.dtype == object and all(isinstance(x, numbers.Number) for x in array.flat):
+        if array.dtype.kind == "O" and all(isinstance(x, numbers.Number) for x in array.flat):
             array = array.astype(float)
     except (ValueError, TypeError):
-        return {"other": f"a {type(value).__name__} whose parts differ in shape"}
-    dtype = {**dict.fromkeys("fiub", "<f8"), "c": "<c16"}.get(array.dtype.kind)
-    if dtype is None:
-        return {"other": "None" if value is None else f"a {type(value).__name__[:MAX_TEXT]}"}
+        return f"a {type(value).__name__} whose parts differ in shape"
+    if (kind := array.dtype.kind) not in SENT_AS:
+        return "None" if value is None else f"a {type(value).__name__[:MAX_TEXT]}"
     if array.size > MAX_NUMBERS:
-        return {"other": f"an array of shape {array.shape}"}
-    blobs.append(array.astype(dtype, copy=False).tobytes())
-    return {"dtype": dtype, "shape": array.shape, "floats": array.dtype.kind == "f"}
+        return f"an array of shape {array.shape}"
+    blobs.append(np.asarray(array, SENT_AS[kind]).tobytes())
+    return kind, *array.shape
 
 
 def unpack(pickled: bytes) -> tuple[list[Any], dict[str, Any]]:
     """Return a request's positional arguments, and those that are passed by name."""
-    given = pickle.loads(pickled)
-    positional = [argument for argument in given if not isinstance(argument, Keyword)]
-    return positional, dict(argument for argument in given if isinstance(argument, Keyword))
+    positional, named = [], {}
+    for argument in pickle.loads(pickled):
+        if isinstance(argument, Keyword):
+            named[argument.name] = argument.value
+        else:
+            positional.append(argument)
+    return positional, named
 
 
 def split(value: Any, wanted: int | tuple[str, ...]) -> list[Any]:
@@ -91,7 +96,7 @@ def split(value: Any, wanted: int | tuple[str, ...]) -> list[Any]:
     if isinstance(wanted, int):
         if isinstance(value, np.ndarray) and value.ndim > 1 and len(value) == wanted > 1:
             return list(value)  # it unpacks as a tuple would
-        return list(value[:10]) if wanted > 1 and isinstance(value, tuple | list) else [value]
+        return list(value[:10]) if wanted > 1 and isinstance(value, (tuple, list)) else [value]
     if value is None:
         return [None]
     if not isinstance(value, Mapping):
@@ -103,17 +108,17 @@ def call(
     function: Callable[..., Any], pickled: bytes, wanted: int | tuple[str, ...], blobs: list[bytes]
 ) -> Json:
     arguments, options = unpack(pickled)
-    watched = {
-        position: argument if isinstance(argument, OneShot) else Watched(argument)
+    watched = [
+        (position, argument if isinstance(argument, OneShot) else Watched(argument))
         for position, argument in enumerate([*arguments, *options.values()])
-        if isinstance(argument, np.ndarray | OneShot)
-    }
+        if isinstance(argument, (np.ndarray, OneShot))
+    ]
     results = split(function(*arguments, **options), wanted)
-    after = {position: argument.changed() for position, argument in watched.items()}
-    return {
-        "results": [encode(result, blobs) for result in results],
-        "changed": [[at, encode(now, blobs)] for at, now in after.items() if now is not None],
-    }
+    reply: Json = {"results": [encode(result, blobs) for result in results]}
+    for position, argument in watched:
+        if (after := argument.changed()) is not None:
+            reply.setdefault("changed", []).append([position, encode(after, blobs)])
+    return reply
 
 
 def peak_memory(function: Callable[..., Any], pickled: bytes) -> int:
