@@ -33,6 +33,22 @@ def test_graders_in_the_zip_need_nothing_that_was_left_out():
     assert "axis=1" in json.dumps(json.loads(done.stdout or "{}")), done.stderr
 
 
+def test_zip_holds_the_data_that_a_pack_reads_outside_an_exercise():
+    kata("pack", "new", "mine", "distances")
+    inputs = Path("mine/distances/inputs.py")
+    reading = "import pathlib\nfor name in ('a.txt', '../b.txt'):\n    (pathlib.Path(__file__).parents[1] / name).read_text()\n"
+    inputs.write_text(inputs.read_text() + reading)
+    write(Path(), {"mine/a.txt": "1", "b.txt": "2", "mine/notes.txt": "3"})
+    kata("gradescope", "--out", "a.zip", "--pack", "mine", "--track", "mine")
+    shutil.unpack_archive("a.zip", "source")
+    assert not Path("source/packs/mine/notes.txt").exists()
+    write(Path("work"), {"distances.py": Path("mine/distances/solution.py").read_text()})
+    options = ["--pack=packs/mine", "--track=mine", "--isolation=process"]
+    command = [sys.executable, "-m", "graders", "grade", "../work", *options]
+    done = subprocess.run(command, cwd="source", capture_output=True, text=True)
+    assert "10/10" in done.stdout, done.stdout + done.stderr
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(not FULL_SYSTEM, reason="needs root: it installs packages and adds a user")
 @pytest.mark.timeout(600)

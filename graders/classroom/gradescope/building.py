@@ -1,6 +1,7 @@
 """Builds the zip that Gradescope takes as an autograder."""
 
 import io
+import posixpath
 import shlex
 import sys
 import zipfile
@@ -8,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
 
+from graders.classroom.results.pack_files import Recorder
 from graders.common.paths import PACKAGE
 from graders.common.zips import zipped
 from graders.course import exporting
@@ -57,8 +59,7 @@ def build(
         ]
     else:
         words += [f"--pack={pack}" for pack in packs]
-    for exercise in (exercise for exercise in selection.exercises if exercise.track.pack):
-        exporting.check_loads(exercise)
+    files |= _read_by_packs(selection)
     unused = [
         exercise.folder
         for exercise in selection.catalog.exercises
@@ -80,6 +81,24 @@ def build(
             script = script.replace(placeholder, value)
         files[name] = script.encode()
     return zipped(files.items(), executable=SCRIPTS)
+
+
+def _read_by_packs(selection: Selection) -> dict[str, bytes]:
+    """Load the packs' code, and return the files that it reads in its pack or beside it."""
+    packs = {pack.name: pack for pack in selection.catalog.packs}
+    recorder = Recorder(list(packs.values()))
+    for exercise in (exercise for exercise in selection.exercises if exercise.track.pack):
+        exporting.check_loads(exercise)
+    files = {
+        posixpath.normpath(posixpath.join("packs", name, path)): packs[name] / path
+        for name, paths in recorder.files.items()
+        for path in paths
+    }
+    return {
+        name: file.read_bytes()
+        for name, file in files.items()
+        if name.startswith("packs/") and file.is_file()
+    }
 
 
 def is_autograder(content: bytes) -> bool:
