@@ -49,6 +49,8 @@ class Call(Generic[P]):
     answer: Answer
     worst_ratio: float = 0
     """The largest error so far, as a share of its tolerance."""
+    has_passed: tuple[object, ...] = ()
+    """The checks that it is known to pass, as it was judged while later calls still ran."""
     _read: dict[str, Array] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

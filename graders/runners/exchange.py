@@ -35,19 +35,31 @@ class Exchange:
     """By the number of the request."""
     ending: Ending | None = None
     seconds: float = 0
+    _decoded: "list[Answer]" = field(default_factory=list)
+
+    @property
+    def undecoded(self) -> int:
+        return len(self.replies) - len(self._decoded)
+
+    def new_answers(self) -> "list[Answer]":
+        """Decode and return the replies that have come since the last time."""
+        from graders.runners.answers import decode  # late, since it loads NumPy
+
+        start = len(self._decoded)
+        for number, (header, blob) in enumerate(self.replies[start:], start):
+            printed = self.printed.get(number, "")
+            self._decoded.append(decode(header, blob, printed and MARKED_PLACE.sub("", printed)))
+        return self._decoded[start:]
 
     def answers(self, count: int, subject: str, time_limit: float) -> "list[Answer]":
         """Return an answer for each request.
 
         Those with no reply share a crash, named by `subject`.
         """
-        from graders.runners.answers import Answer, Crash, decode  # late, since it loads NumPy
+        from graders.runners.answers import Answer, Crash
 
-        shown = {number: MARKED_PLACE.sub("", text) for number, text in [*self.printed.items()]}
-        answers = [
-            decode(header, blob, shown.get(number, ""))
-            for number, (header, blob) in enumerate(self.replies)
-        ]
+        self.new_answers()
+        answers = self._decoded[:]
         if ending := self.ending:
             limit = (
                 f" (the limit is {time_limit:g} s per exercise)" if ending.kind == "timeout" else ""

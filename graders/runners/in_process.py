@@ -14,7 +14,7 @@ import numpy as np
 
 from graders.runners.answers import Answer
 from graders.runners.exchange import Ending, Exchange
-from graders.runners.protocol import Budget, Program, Request
+from graders.runners.protocol import Budget, Listener, Program, Request
 from graders.runners.worker.importer import PACKAGE
 from graders.runners.worker.session import Session
 
@@ -63,7 +63,9 @@ class InProcessRunner:
         [answer] = self._exchange([("load", *program)], budget, program.top_level)
         return answer
 
-    def call(self, requests: Sequence[Request], budget: Budget) -> list[Answer]:
+    def call(
+        self, requests: Sequence[Request], budget: Budget, early: Listener | None = None
+    ) -> list[Answer]:
         messages = [("call", *request) for request in requests]
         return self._exchange(messages, budget, requests[0].function) if requests else []
 

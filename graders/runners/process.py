@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from typing import IO, Any, Protocol, cast
+from typing import IO, TYPE_CHECKING, Any, Protocol, cast
 
 from graders.common import posix
 from graders.common.errors import GraderError
@@ -19,11 +19,15 @@ from graders.runners.isolation import Isolation
 from graders.runners.usage import POLL_SECONDS, Usage, family_of
 from graders.runners.worker.wire import FRAME, OUT_OF_MEMORY, PRINTED
 
+if TYPE_CHECKING:
+    from graders.runners.protocol import Listener
+
 START_SECONDS = 60
 MAX_PROCESSES = 32
 MAX_REPLY_BYTES = 64 << 20
 MAX_HEADER_BYTES = 1 << 18
 MANY_REPLIES = 20
+GATHER_SECONDS = 0.002
 FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
 
 
@@ -55,7 +59,7 @@ class _Output(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         if self.expects_many and self._was_little:
-            time.sleep(0.002)
+            time.sleep(GATHER_SECONDS)
         size: int = self._pipe.readinto(buffer)
         self._was_little = size < len(buffer) // 2 and sys.platform == "linux"
         return size
@@ -90,10 +94,15 @@ class Process:
             raise GraderError(f"The worker process did not start. {reason}")
 
     def exchange(
-        self, messages: Sequence[Any], count: int, seconds: float, on_poll: Callable[[], None]
+        self,
+        messages: Sequence[Any],
+        count: int,
+        seconds: float,
+        on_poll: Callable[[], None],
+        early: "Listener | None" = None,
     ) -> Exchange:
         self._is_clean = False
-        return self._finish(*self._send(messages, count), seconds, on_poll)
+        return self._finish(*self._send(messages, count), seconds, on_poll, early)
 
     def renew(self) -> bool:
         """End an exercise. Return whether a fresh copy of the worker is ready for the next."""
@@ -156,12 +165,18 @@ class Process:
         exchange: Exchange,
         seconds: float,
         on_poll: Callable[[], None] = lambda: None,
+        early: "Listener | None" = None,
     ) -> Exchange:
         usage = Usage(self._popen.pid, self._isolation.slowdown)
         until = time.monotonic() + POLL_SECONDS
         for _ in self.spare_work:
             if not thread.is_alive() or time.monotonic() > until:
                 break
+        while early and thread.is_alive() and time.monotonic() < until:
+            if exchange.undecoded > MANY_REPLIES / 2:
+                early(exchange.new_answers())
+            else:
+                thread.join(GATHER_SECONDS)
         thread.join(max(0, until - time.monotonic()))
         while thread.is_alive():
             on_poll()

@@ -4,7 +4,7 @@ import copyreg
 import io
 import operator
 import pickle
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -87,6 +87,9 @@ class Budget:
         return self.limit - self.used
 
 
+Listener = Callable[[list[Answer]], None]
+
+
 class Runner(Protocol):
     def load(self, program: Program, budget: Budget) -> Answer:
         """Run the top level of the program, untouched by any program before it."""
@@ -94,5 +97,10 @@ class Runner(Protocol):
     def unload(self) -> None:
         """End the program, so that nothing that it was sent can reach a later one."""
 
-    def call(self, requests: Sequence[Request], budget: Budget) -> list[Answer]:
-        """Return one answer for each request, from the program that was loaded last."""
+    def call(
+        self, requests: Sequence[Request], budget: Budget, early: Listener | None = None
+    ) -> list[Answer]:
+        """Return one answer for each request, from the program that was loaded last.
+
+        While it waits, a runner may pass the first answers to `early`, a few at a time.
+        """

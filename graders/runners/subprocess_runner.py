@@ -12,7 +12,7 @@ from graders.runners.usage import POLL_SECONDS
 if TYPE_CHECKING:
     from graders.runners.answers import Answer
     from graders.runners.fork_server import ForkServer
-    from graders.runners.protocol import Budget, Program, Request
+    from graders.runners.protocol import Budget, Listener, Program, Request
 
 
 class SubprocessRunner:
@@ -77,26 +77,33 @@ class SubprocessRunner:
         [answer] = self._exchange(messages, 1, budget, program.top_level)
         return answer
 
-    def call(self, requests: "Sequence[Request]", budget: "Budget") -> "list[Answer]":
+    def call(
+        self, requests: "Sequence[Request]", budget: "Budget", early: "Listener | None" = None
+    ) -> "list[Answer]":
         assert self._program, "load comes first"
         if not requests:
             return []
         if not self._is_loaded and (loaded := self.load(self._program, budget)).crash:
             return [loaded] * len(requests)
         messages = [("call", *request) for request in requests]
-        return self._exchange(messages, len(messages), budget, requests[0].function)
+        return self._exchange(messages, len(messages), budget, requests[0].function, early)
 
     def _poll(self) -> None:
         self.while_waiting()
         self._last_poll = time.monotonic()
 
     def _exchange(
-        self, messages: Sequence[Any], count: int, budget: "Budget", subject: str
+        self,
+        messages: Sequence[Any],
+        count: int,
+        budget: "Budget",
+        subject: str,
+        early: "Listener | None" = None,
     ) -> "list[Answer]":
         try:
             if time.monotonic() - self._last_poll > POLL_SECONDS:  # many quick calls are slow too
                 self._poll()
-            exchange = self.start().exchange(messages, count, budget.left, self._poll)
+            exchange = self.start().exchange(messages, count, budget.left, self._poll, early)
         except BaseException:
             self.stop()  # it is in mid-call, and of no further use
             raise

@@ -217,7 +217,7 @@ class Spy(InProcessRunner):
         self.events.append("end")
         super().unload()
 
-    def call(self, requests, budget):
+    def call(self, requests, budget, early=None):
         self.events += [
             "truth" for request in requests if request.trial and request.trial.true_values
         ]

@@ -64,7 +64,9 @@ class Finding(NamedTuple):
 class _SpoilingRunner(SubprocessRunner):
     """A runner that changes every number in the answers."""
 
-    def call(self, requests: Sequence[Request], budget: Budget) -> list[Answer]:
+    def call(
+        self, requests: Sequence[Request], budget: Budget, early: object = None
+    ) -> list[Answer]:
         def spoiled(result: Value) -> Value:
             return result if isinstance(result, str) else np.asarray(2 * result + 1)
 

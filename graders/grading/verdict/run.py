@@ -118,7 +118,10 @@ class ExerciseRun:
 
     @cached_property
     def first_failures(self) -> dict[Check, Mismatch | None]:
-        found = {check: check.mismatch(self.calls_for[check]) for check in self.checks}
+        found = {
+            check: check.mismatch([c for c in self.calls_for[check] if check not in c.has_passed])
+            for check in self.checks
+        }
         # A claim about several calls cannot leave out the unusable ones, so it is excused instead.
         return {
             check: None
@@ -153,7 +156,7 @@ class ExerciseRun:
 
     def _mismatch(self, check: Check, call: Call[Any]) -> Mismatch | None:
         if (check, call) not in self._judged:
-            self._judged[check, call] = check.mismatch([call])
+            self._judged[check, call] = None if check in call.has_passed else check.mismatch([call])
         return self._judged[check, call]
 
     @cached_property
@@ -219,7 +222,8 @@ def _run_program(
             continue
         # One function that never returns does not cost the next its points.
         budget = budget if budget.left > 0 else spare_time(job)
-        calls += ask(runner, [case for case in cases if case.role is not Role.STRETCH], budget)
+        usual = [case for case in cases if case.role is not Role.STRETCH]
+        calls += ask(runner, usual, budget, _checks_of_single_calls(exercise))
         calls += ask(runner, [case for case in cases if case.role is Role.STRETCH], spare_time(job))
     for answer in (call.answer for call in calls):
         if answer.crash and answer.crash.forbidden == "function":  # it fails the whole exercise
@@ -260,9 +264,35 @@ def load_for_a_demo(exercise: Exercise, submission: Submission, runner: Runner) 
         runner.load(less.program, Budget(job.options.timeout))
 
 
-def ask(runner: Runner, cases: Sequence[Case], budget: Budget) -> list[Call[Any]]:
-    answers = runner.call([case.request for case in cases], budget)
-    return [Call(case, answer) for case, answer in zip(cases, answers, strict=True)]
+def _checks_of_single_calls(exercise: Exercise) -> list[Check]:
+    # A pack's check may compare calls without saying so, and must then see them all at once.
+    checks = [] if exercise.track.pack else rubric_of(exercise).checks
+    return [check for check in checks if not check.together]
+
+
+def ask(
+    runner: Runner, cases: Sequence[Case], budget: Budget, checks: Sequence[Check] = ()
+) -> list[Call[Any]]:
+    """Return a call for each case. The `checks` judge the first calls while the rest still run."""
+    calls: list[Call[Any]] = []
+    holding = list(checks)
+
+    def add(answers: list[Answer]) -> list[Call[Any]]:
+        new = list(map(Call, cases[len(calls) :], answers))
+        calls.extend(new)
+        return new
+
+    def judge(answers: list[Answer]) -> None:
+        new = add(answers)
+        for check in holding[:]:
+            if check.mismatch([call for call in new if check.reads(call.case)]):
+                holding.remove(check)
+        for call in new:
+            call.has_passed = tuple(holding)
+
+    answers = runner.call([case.request for case in cases], budget, judge if checks else None)
+    add(answers[len(calls) :])
+    return calls
 
 
 def spare_time(job: Job) -> Budget:

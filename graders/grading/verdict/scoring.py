@@ -1,15 +1,17 @@
 """Turns the outcome of each check into points."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graders.authoring import Call, Mismatch
 from graders.authoring.checks import KINDS, Check
 from graders.common.plain import one_line
 from graders.course.catalog import POINTS
-from graders.grading.verdict.diagnosis import ConfirmedMistake
 from graders.grading.verdict.run import ExerciseRun
 from graders.reports.record import CheckResult, CheckStatus
+
+if TYPE_CHECKING:
+    from graders.grading.verdict.diagnosis import ConfirmedMistake
 
 MEANINGLESS_CAP = 2
 PARTLY_RIGHT_FLOOR = 3
@@ -43,7 +45,9 @@ def message(mismatch: Mismatch) -> str:
     return f"{mismatch}."
 
 
-def score(run: ExerciseRun, mistakes: list[ConfirmedMistake]) -> tuple[int, str | None, str | None]:
+def score(
+    run: ExerciseRun, mistakes: "list[ConfirmedMistake]"
+) -> tuple[int, str | None, str | None]:
     """Return the points, and in words any cap that lowered them or floor that raised them."""
     earned = POINTS - sum(check.points for check in run.broken)
     cap = min((known.mistake.cap or POINTS for known in mistakes), default=POINTS)
