@@ -8,10 +8,12 @@ from pathlib import Path, PurePosixPath
 
 import graders
 from graders.course import catalog
+from graders.grading.selection import select
 from graders.grading.submission.finding import Submission
 from graders.grading.submission.source import Source
 from graders.grading.verdict.job import Job
 from graders.grading.whole_submission import fill_report
+from graders.practice.interview.task import NEW_ROWS, Task
 from graders.reports.record import Report
 from graders.runners.in_process import InProcessRunner
 from tests.memory_limit import memory_limit
@@ -58,11 +60,17 @@ class Sample:
     @property
     def submission(self):
         sources = [Source(PurePosixPath(name), it.encode()) for name, it in self.sources.items()]
-        return Submission(catalog.load(), sources)
+        return Submission(self.catalog, sources)
+
+    @property
+    def catalog(self):
+        """The interview has an exercise of its own."""
+        is_interview = self.exercise == NEW_ROWS
+        return Task.classic(select()).selection.catalog if is_interview else catalog.load()
 
     def report(self, seed=0, deep=None, **settings):
         """In this process, which is several times quicker than a worker."""
-        job = Job([catalog.load().find(self.exercise)], seed, **settings)
+        job = Job([self.catalog.find(self.exercise)], seed, **settings)
         with memory_limit():
             blank = Report(seed, "none", [])
             return fill_report(blank, self.submission, InProcessRunner(), job, deep=deep)

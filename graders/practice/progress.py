@@ -115,7 +115,7 @@ class Progress:
         entry = self.standing(submission, [exercise])[exercise.name]
         if result is None and entry.status in ("failed", "edited", "passed"):
             job = self.job(exercise, seed=entry.seed)
-            result = _endless_loop(submission, job) or self.check(submission, job).exercises[0]
+            result = endless_loop(submission, job) or self.check(submission, job).exercises[0]
         entries = self._load()
         entry = entries.setdefault(exercise.name, Entry())
         state = HintState(entry.digest, entry.hints, entry.hint_steps)
@@ -157,7 +157,7 @@ def _parsed(fields: dict[str, object]) -> Entry:
     return entry
 
 
-def _endless_loop(submission: Submission, job: Job) -> ExerciseResult | None:
+def endless_loop(submission: Submission, job: Job) -> ExerciseResult | None:
     """Return a result that marks a loop which does not end, without waiting for the time limit."""
     if not any("while" in line for source in submission.sources for line in source.lines):
         return None

@@ -1,5 +1,6 @@
 """Runs tasks in a process for each core. One that dies or hangs loses only its own task."""
 
+import gc
 import multiprocessing
 import os
 import shutil
@@ -109,6 +110,7 @@ class _Child:
 def _serve(pipe: Any, scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it is not inherited
     tempfile.tempdir = scratch
+    gc.set_threshold(200_000)  # as in the command itself: grading makes little cyclic garbage
     threading.Thread(target=_follow_parent, args=[scratch], daemon=True).start()
     with suppress(EOFError, OSError), pipe.recv()() as do:
         while True:

@@ -18,7 +18,7 @@ from graders.grading.submission.finding import Submission
 from graders.grading.verdict.results import result_without_running
 from graders.practice import order, running
 from graders.practice.notebook.capture import submission_of
-from graders.practice.progress import Progress, _endless_loop
+from graders.practice.progress import Progress, endless_loop
 from graders.practice.workspace import Workspace
 from graders.reports.record import ExerciseResult, Options
 from graders.runners.isolation import TRUSTING
@@ -106,7 +106,7 @@ class Kernel:
     def grade_for_a_hint(self, exercise: Exercise) -> ExerciseResult:
         """Grade the exercise, but do not wait out the time limit on an endless loop."""
         job = self.selection.only(exercise).job(step_format=STEP_FORMAT)
-        return _endless_loop(self.submission(exercise), job) or self.grade(exercise)
+        return endless_loop(self.submission(exercise), job) or self.grade(exercise)
 
     def next_step(self) -> str:
         """Return a sentence that names the exercise which comes next."""
