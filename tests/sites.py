@@ -1,6 +1,7 @@
 """Builds a site, serves it on loopback, and uses it as a learner would."""
 
 import contextlib
+import gzip
 import shutil
 import threading
 import zipfile
@@ -26,7 +27,7 @@ def build(folder, *options, **settings):
 
 
 def contents(site):
-    """Every file of a site by its name, and those inside its zips."""
+    """Every file of a site by its name, and those inside its zips. The .zst holds no code of ours."""
     files = {file.name: file.read_bytes() for file in site.rglob("*") if file.is_file()}
     for archive in site.rglob("*.zip"):
         with zipfile.ZipFile(archive) as zipped:
@@ -34,7 +35,16 @@ def contents(site):
     return files
 
 
+def gzipped_mb(files):
+    """What a host that compresses would send."""
+    return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) / 1e6
+
+
 class Handler(SimpleHTTPRequestHandler):
+    def copyfile(self, source, output):
+        self.server.before_sending(Path(source.name))
+        super().copyfile(source, output)
+
     def log_message(self, *_):
         pass
 
@@ -44,9 +54,10 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def serving(folder):
+def serving(folder, before_sending=lambda file: None):
     """Gives the folder's address, which is a sub-path, as on GitHub Pages."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder.parent))
+    server.before_sending = before_sending
     threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     try:
         yield f"http://127.0.0.1:{server.server_port}/{quote(folder.name)}/"

@@ -1,7 +1,6 @@
 """Times the site in Chromium, on loopback. docs/browser.md has the method."""
 
 import argparse
-import gzip
 import os
 import shutil
 import statistics
@@ -14,7 +13,7 @@ from graders.runners.wasm.runtime import numpy_wheel
 from tests.benchmark import peers
 from tests.benchmark.__main__ import MISTAKEN, timed
 from tests.benchmark.peers import SOLUTION
-from tests.sites import PATIENCE, Learner, build, chromium, serving
+from tests.sites import PATIENCE, Learner, build, chromium, gzipped_mb, serving
 
 FLOOR_PAGE = """<script>
 window.started = new Promise((resolve) => {
@@ -23,12 +22,16 @@ window.started = new Promise((resolve) => {
 </script>"""
 FLOOR_WORKER = """
 import { loadPyodide } from "./pyodide.mjs";
-const numpy = fetch("numpy.zip").then((response) => response.arrayBuffer());
+const numpy = fetch("numpy").then((response) => response.arrayBuffer());
 const python = await loadPyodide();
-python.unpackArchive(await numpy, "zip", { extractDir: "/kata" });
+UNPACK;
 python.runPython("import sys; sys.path.append('/kata'); import numpy");
 postMessage("started");
 """
+UNPACK_WHEEL = 'python.unpackArchive(await numpy, "zip", { extractDir: "/kata" })'
+UNPACK_OURS = """python.runPython(`import io, zipfile; from compression.zstd import decompress
+lambda it: zipfile.ZipFile(io.BytesIO(decompress(it.to_bytes()))).extractall("/kata")
+`)(await numpy)"""
 # The times are the page's own, in ms since it began to load.
 STOPWATCH = """
 window.times = {};
@@ -49,11 +52,12 @@ def floors(folder, site):
     """Pyodide and NumPy alone: as they are published, and with this site's bytecode."""
     tools = Toolchain(print)
     published, compiled = folder / "published", folder / "compiled"
-    for floor in (published, compiled):
+    for floor, unpack in {published: UNPACK_WHEEL, compiled: UNPACK_OURS}.items():
         shutil.copytree(tools.node_modules() / "pyodide", floor)
-        peers.write(floor, {"index.html": FLOOR_PAGE, "worker.js": FLOOR_WORKER})
-    shutil.copy(numpy_wheel(), published / "numpy.zip")
-    shutil.copy(next(site.rglob("numpy.zip")), compiled)
+        worker = FLOOR_WORKER.replace("UNPACK", unpack)
+        peers.write(floor, {"index.html": FLOOR_PAGE, "worker.js": worker})
+    shutil.copy(numpy_wheel(), published / "numpy")
+    shutil.copy(next(site.rglob("libraries.zip.zst")), compiled / "numpy")
     shutil.copy(next(site.rglob("stdlib.zip")), compiled / "python_stdlib.zip")
     return {"Pyodide and NumPy alone": published, "the same, with our bytecode": compiled}
 
@@ -78,7 +82,7 @@ def visit(browser, site):
         learner = Learner(context.new_page(), address).open("pca_svd")
         first = check(SOLUTION, "10/10")
         warm = [check(f"{SOLUTION}# {number}", "10/10") for number in range(3)]
-        wrong = check(MISTAKEN, "not-centered")
+        wrong = check(MISTAKEN, "Not yet")
     return {
         "lesson and editor usable": first["usable"],
         "Python loaded": first["python"],
@@ -87,6 +91,14 @@ def visit(browser, site):
         "the same, with a mistake": wrong["verdict"] - wrong["asked"],
         "and its line marked": wrong["line"] - wrong["asked"],
     }
+
+
+def download(browser, site):
+    """The files that the server sends in a first visit, up to the first verdict."""
+    sent = []
+    with serving(site, sent.append) as address, browser.new_context() as context:
+        assert "10/10" in Learner(context.new_page(), address).open("pca_svd").check(SOLUTION)
+        return sent[:]
 
 
 def main(folder, rounds):
@@ -101,17 +113,17 @@ def main(folder, rounds):
             }
             for _ in range(rounds + 1)
         ]
+        sent = download(browser, site)
         print(f"Chromium {browser.version}, medians of {rounds} rounds")
     medians = {name: statistics.median(it[name] for it in times[1:]) for name in times[0]}
     floor, peer = medians["Pyodide and NumPy alone"], medians["check50 --dev"]
     print(f"{'':<30} {'ms':>6} {'floor':>6} {'check50':>8}")
     for name, ms in medians.items():
         print(f"{name:<30} {ms:6.0f} {ms / floor:6.2f} {ms / peer:8.2f}")
-    files = [file.read_bytes() for file in site.rglob("*") if file.is_file()]
-    compressed = sum(len(gzip.compress(content, 6)) for content in files)
-    print(
-        f"download: {compressed / 1e6:.1f} MB with gzip, {sum(map(len, files)) / 1e6:.1f} without"
-    )
+    whole = [file for file in site.rglob("*") if file.is_file()]
+    for name, files in {"download up to the first verdict": sent, "the whole site": whole}.items():
+        plain = sum(file.stat().st_size for file in files) / 1e6
+        print(f"{name}: {gzipped_mb(files):.2f} MB with gzip, {plain:.2f} without")
 
 
 if __name__ == "__main__":

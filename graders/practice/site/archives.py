@@ -31,7 +31,8 @@ ENGINE = (
 )
 DEMO_DATA = PACKAGE / "practice/demos/data"
 """The page fetches each of these files only when a demo needs it."""
-NOT_IN_NUMPY = {"tests", "include", "f2py", "_pyinstaller"}
+NOT_IN_NUMPY = {"tests", "conftest.py", "include", "f2py", "_pyinstaller", "RECORD", "licenses"}
+"""Its licences are in the site's licenses.txt."""
 NOT_SOURCE = {".pyc", ".pyi", ".c", ".so", ".pyd"}
 NO_MATPLOTLIB = b"""raise ModuleNotFoundError(
     "A browser has no Matplotlib. Take out the plot, or use kata check in a terminal."
@@ -41,19 +42,20 @@ PRECOMPILE = Path(__file__).with_name("precompile.py")
 
 
 def compiled(tools: Toolchain) -> Path:
-    """Return a folder with stdlib.zip, numpy.zip and engine.zip.
+    """Return a folder with stdlib.zip, libraries.zip.zst and engine.zip.
 
     Bytecode makes them quick to start.
     """
-    wheel, engine = numpy_wheel(), zipped(sorted(_engine().items()))
+    wheel, engine, others = numpy_wheel(), zipped(_engine()), sorted(_libraries())
     stdlib = (tools.node_modules() / "pyodide/python_stdlib.zip").read_bytes()
 
     def precompile(folder: Path) -> None:
-        for name, content in {"stdlib": stdlib, "numpy": _numpy(wheel), "engine": engine}.items():
+        libraries = zipped([*_numpy(wheel), *others])
+        for name, content in {"stdlib": stdlib, "libraries": libraries, "engine": engine}.items():
             (folder / f"{name}.zip").write_bytes(content)
         tools.run_script("precompile.mjs", folder, PRECOMPILE)
 
-    inputs = [stdlib, wheel.name.encode(), engine, PRECOMPILE.read_bytes()]
+    inputs = [stdlib, wheel.name.encode(), zipped(others), engine, PRECOMPILE.read_bytes()]
     return tools.cached("Compiling Python for the browser", inputs, precompile)
 
 
@@ -99,18 +101,20 @@ def _exercise(exercise: Exercise, selection: Selection) -> Tree:
     return files | {"exercise.toml": tomli_w.dumps(settings | withheld).encode()}
 
 
-def _engine() -> Tree:
-    files = {"matplotlib.py": NO_MATPLOTLIB}
-    for path, file in _sources(PACKAGE):
+def _engine() -> Iterator[tuple[str, bytes]]:
+    yield "matplotlib.py", NO_MATPLOTLIB
+    for path, file in sorted(_sources(PACKAGE)):
         is_listed = any(file.is_relative_to(PACKAGE / part) for part in ENGINE)
         if is_listed and not file.is_relative_to(DEMO_DATA):
-            files[str(path)] = file.read_bytes()
+            yield str(path), file.read_bytes()
+
+
+def _libraries() -> Iterator[tuple[str, bytes]]:
     for library in LIBRARIES:
         spec = importlib.util.find_spec(library)
         assert spec and spec.origin, f"{library} is installed with pca-kata"
         root = Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
-        files |= {str(path): file.read_bytes() for path, file in _sources(root)}
-    return files
+        yield from ((str(path), file.read_bytes()) for path, file in _sources(root))
 
 
 def _sources(root: Path) -> Iterator[tuple[PurePosixPath, Path]]:
@@ -119,12 +123,12 @@ def _sources(root: Path) -> Iterator[tuple[PurePosixPath, Path]]:
             yield PurePosixPath(file.relative_to(root.parent).as_posix()), file
 
 
-def _numpy(wheel: Path) -> bytes:
-    """Return NumPy's wheel without its tests, headers and type stubs, which are half of it."""
+def _numpy(wheel: Path) -> Iterator[tuple[str, bytes]]:
+    """Yield NumPy's wheel without its tests, headers and type stubs, which are half of it."""
     with zipfile.ZipFile(wheel) as archive:
-        return zipped(
+        yield from (
             (name, archive.read(name))
             for name in archive.namelist()
             if not name.endswith(("/", ".pyi", ".pxd", ".pyx", ".a"))
-            if "licenses" in name or NOT_IN_NUMPY.isdisjoint(name.split("/"))
+            if NOT_IN_NUMPY.isdisjoint(name.split("/"))
         )

@@ -15,6 +15,7 @@ from graders.reports.record import Options
 from graders.version import VERSION
 
 TEMPLATES = Path(__file__).with_name("templates")
+ARCHIVES = ("libraries.zip.zst", "engine.zip", "exercises.zip")
 ON_DEMAND = "data-"
 """Starts the name of each asset that is fetched only when a demo or a figure needs it."""
 
@@ -22,7 +23,7 @@ ON_DEMAND = "data-"
 def render(selection: Selection, assets: dict[str, str]) -> str:
     """Return the page. `assets` has the address of each file, by its name."""
     exercises, assignment = selection.exercises, selection.assignment
-    graders = [assets[name].encode() for name in ("numpy.zip", "engine.zip", "exercises.zip")]
+    graders = [assets[name].encode() for name in ARCHIVES]
     statuses = dict.fromkeys(exercises, "not_started")
     first = order.next_exercise(statuses, is_assigned=bool(assignment)) or exercises[0]
     course = {

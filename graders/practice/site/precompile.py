@@ -6,6 +6,7 @@ puts bytecode in place of the source of each module that was loaded.
 
 import importlib
 import importlib.util
+import io
 import marshal
 import pkgutil
 import sys
@@ -19,15 +20,19 @@ PACKAGES = (
     *("katas/_pca", "practice/site/worker"),
 )
 IMPORTED_LATE = (
-    "difflib encodings.cp437 encodings.utf_16_le encodings.utf_8_sig fsrs graders.course.recording "
-    "jinja2.ext numpy.ma numpy.random numpy.typing shutil traceback tracemalloc"
+    "compression.zstd difflib fsrs graders.course.recording jinja2.ext numpy.ma numpy.random "
+    "numpy.typing shutil traceback tracemalloc"
 )
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)
 """The header of bytecode that is never compared with a source."""
+WITH_DOCSTRINGS = ("numpy/", "graders/")
+"""These read their own docstrings, and a learner may ask for `help(np.mean)`."""
+ZSTD_LEVEL = 10
+"""A higher one saves little, and makes a build much slower."""
 
 
 def main(folder: Path) -> None:
-    for name in ("numpy", "engine"):
+    for name in ("libraries", "engine"):
         with zipfile.ZipFile(folder / f"{name}.zip") as archive:
             archive.extractall(LIBRARY)
     sys.path.append(LIBRARY)
@@ -40,20 +45,28 @@ def main(folder: Path) -> None:
         importlib.import_module(module)
     loaded = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
     stdlib = next(path for path in sys.path if path.endswith(".zip"))
-    for name, root in {"stdlib": stdlib, "numpy": LIBRARY, "engine": LIBRARY}.items():
-        _compile(folder / f"{name}.zip", root, loaded)
+    for name, root in {"stdlib.zip": stdlib, "engine.zip": LIBRARY}.items():
+        (folder / name).write_bytes(_compiled(folder / name, root, loaded, zipfile.ZIP_DEFLATED))
+    # NumPy's binaries repeat one another, so they shrink most when they are compressed as one.
+    libraries = _compiled(folder / "libraries.zip", LIBRARY, loaded, zipfile.ZIP_STORED)
+    zstd = sys.modules["compression.zstd"]
+    (folder / "libraries.zip.zst").write_bytes(zstd.compress(libraries, ZSTD_LEVEL))
+    (folder / "libraries.zip").unlink()
 
 
-def _compile(file: Path, root: str, loaded: set[str | None]) -> None:
-    with zipfile.ZipFile(file) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()}
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, content in files.items():
-            if name.endswith(".py") and f"{root}/{name}" in loaded:
-                code = compile(content, f"{root}/{name}", "exec", dont_inherit=True)
+def _compiled(file: Path, root: str, loaded: set[str | None], compression: int) -> bytes:
+    result = io.BytesIO()
+    with zipfile.ZipFile(file) as sources, zipfile.ZipFile(result, "w") as archive:
+        for name in sources.namelist():
+            content = sources.read(name)
+            # The source of a codec is mostly comments, so its bytecode is the smaller.
+            if name.endswith(".py") and (f"{root}/{name}" in loaded or "encodings/" in name):
+                level = 0 if name.startswith(WITH_DOCSTRINGS) else 2
+                code = compile(content, f"{root}/{name}", "exec", dont_inherit=True, optimize=level)
                 name += "c"
                 content = importlib.util.MAGIC_NUMBER + UNCHECKED + marshal.dumps(code)
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), content, compression)
+    return result.getvalue()
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def test_data_is_fetched_only_when_its_demo_opens(browser, address):
             """async () => (await Promise.all((await caches.keys()).map(
                 async name => (await caches.open(name)).keys()))).flat().map(one => one.url)"""
         )
-        assert any(url.endswith("numpy.zip") for url in kept)
+        assert any(url.endswith("libraries.zip.zst") for url in kept)
         asked += kept
         assert fetched() == set()
         learner.open("standardize", "demo").shows("Using your standardize.")

@@ -1,12 +1,13 @@
 """Visits that start badly or from afar: a cut download, older work, and an older Safari."""
 
 import json
+import threading
 
 import pytest
 
 from tests.browser import browser  # noqa: F401
 from tests.helpers import CENTER
-from tests.sites import RELEASED, Learner, address, profile, site  # noqa: F401
+from tests.sites import PATIENCE, RELEASED, Learner, address, gzipped_mb, profile, serving, site  # noqa: F401
 
 # ruff: noqa: F811
 
@@ -29,6 +30,27 @@ for (const path of `Promise.withResolvers Promise.try Object.groupBy Map.groupBy
   delete names.reduce((owner, name) => owner[name], globalThis)[last];
 }
 """
+
+
+def test_one_reads_and_types_while_python_loads_and_a_verdict_needs_at_most_12_mb(browser, site):
+    sent, may_load = [], threading.Event()
+
+    def before_sending(file):
+        sent.append(file)
+        if file.suffix == ".wasm":
+            may_load.wait(PATIENCE / 1000)
+
+    with serving(site, before_sending) as address, profile(browser) as context:
+        learner = Learner(context.new_page(), address).open("center")
+        learner.shows("Centring the data")
+        learner.start_check(CENTER)
+        learner.shows("X - mean", learner.editor)
+        learner.shows("Loading Python, then checking")
+        may_load.set()
+        assert "10/10" in learner.outcome()
+        learner.shows("Works offline.")
+    assert {"index.html", "pyodide.asm.wasm", "libraries.zip.zst"} <= {file.name for file in sent}
+    assert gzipped_mb(sent) <= 12
 
 
 def test_work_from_2_0_0_opens_whole_and_is_graded_again(browser, address):
@@ -54,14 +76,14 @@ def test_work_from_2_0_0_opens_whole_and_is_graded_again(browser, address):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("asset", ["pyodide.asm.wasm", "stdlib.zip", "numpy.zip"])
+@pytest.mark.parametrize("asset", ["pyodide.asm.wasm", "stdlib.zip", "libraries.zip.zst"])
 def test_python_that_fails_to_load_is_said(browser, address, asset):
     # Pyodide logs errors of its own here, which `profile` would take for faults.
     with browser.new_context(service_workers="block") as context:
         context.route(f"**/{asset}", lambda route: route.abort())
         learner = Learner(context.new_page(), address).open("center")
         assert "Python could not be loaded" in learner.check(CENTER)
-        if asset == "numpy.zip":  # Once is enough to show that the next check tries again.
+        if asset == "libraries.zip.zst":  # Once shows that the next check tries again.
             context.unroute(f"**/{asset}")
             assert "10/10" in learner.check()
 

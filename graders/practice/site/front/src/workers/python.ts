@@ -5,8 +5,18 @@ import { IS_SAFARI } from "../safari";
 
 declare const self: DedicatedWorkerGlobalScope;
 
-const LIBRARY = "/kata";
-const ARCHIVES = ["numpy.zip", "engine.zip", "exercises.zip"];
+const ARCHIVES = ["libraries.zip.zst", "engine.zip", "exercises.zip"];
+const UNPACK = `
+def unpack(libraries, *others):
+    import gc, io, sys, zipfile
+    from compression import zstd
+
+    gc.set_threshold(200_000)  # Loading libraries makes many objects and little garbage.
+    for archive in [zstd.decompress(libraries.to_bytes()), *(it.to_bytes() for it in others)]:
+        zipfile.ZipFile(io.BytesIO(archive)).extractall("/kata")
+    sys.path.append("/kata")
+
+unpack`;
 const PAGE_BYTES = 1 << 16;
 
 const post = (text: string) => self.postMessage(text);
@@ -35,9 +45,7 @@ async function start({ assets, memoryLimit }: Setup) {
     startPyodide(address),
     Promise.all(ARCHIVES.map((name) => download(address(name)))),
   ]);
-  for (const archive of archives) python.unpackArchive(archive, "zip", { extractDir: LIBRARY });
-  // Loading libraries makes many objects and little garbage.
-  python.runPython(`import gc, sys; gc.set_threshold(200_000); sys.path.append("${LIBRARY}")`);
+  python.runPython(UNPACK)(...archives);
   const { handle } = python.pyimport("graders.practice.site.worker.requests");
   // Safari ends a worker only while it runs JavaScript, which Python does to look for interrupts.
   if (IS_SAFARI) python.setInterruptBuffer(new Int32Array(1));
