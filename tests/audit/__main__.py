@@ -26,12 +26,19 @@ PARTS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="tox -e audit --", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}")
-    for_lines = parser.add_argument_group("for the part 'lines'")
-    for_lines.add_argument("--file", action="append", help="attempts, as in tests/slips/")
-    for_lines.add_argument("--every", type=int, default=1, help="grade only every n-th attempt")
-    for_lines.add_argument("--reports", help="a file to write each attempt and its report to")
+    some = parser.add_argument_group("for the parts 'lines', 'wasm' and 'browser'")
+    some.add_argument(
+        "--file", action="append", help="attempts, as in tests/slips/ or tests/submissions/"
+    )
+    some.add_argument("--every", type=int, default=1, help="grade only every n-th attempt")
+    parser.add_argument("--reports", help="for 'lines': a file for each attempt and its report")
+    parser.add_argument(
+        "--lines-every", type=int, default=10, help="for 'browser': compare every n-th one's lines"
+    )
     options, faults = parser.parse_args(), 0
     PARTS["lines"] = partial(lines.run, options.file, options.every, options.reports)
+    PARTS["wasm"] = partial(wasm.run, options.file, options.every)
+    PARTS["browser"] = partial(browser.run, options.file, options.every, options.lines_every)
     for part in options.parts or PARTS:
         if part not in PARTS:
             parser.error(f"there is no part called '{part}'")

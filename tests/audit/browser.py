@@ -2,70 +2,73 @@
 
 import re
 import tempfile
-from collections import Counter
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
-from tests.corpus import samples
+from tests.audit.comparing import chosen, compare, outcome
 from tests.helpers import write_zip
 from tests.sites import Learner, build, chromium, serving
 
-
-def run():
-    tally = Counter()
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        serving(build(Path(scratch, "site"))) as address,
-        chromium() as browser,
-    ):
-        usual = Learner(browser.new_page(), address)
-        for sample in samples():
-            # Helper files stay in a browser's storage, so those submissions get a new one.
-            learner = Learner(browser.new_page(), address) if sample.files else usual
-            here = _in_the_browser(learner.open(sample.exercise), sample, Path(scratch))
-            there = _in_a_terminal(sample)
-            if sample.files:
-                learner.page.close()
-            tally.update(key for key in there if here[key] == there[key])
-            tally.update(failed=not sample.is_right, cut_short=here["cut_short"])
-            if any(here[key] != there[key] for key in ("status", "score")):
-                yield f"{sample}: {here} in the browser, {there} elsewhere"
-            elif differing := [key for key in there if here[key] != there[key]]:
-                said = ", ".join(f"{key} {here[key]} for {there[key]}" for key in differing)
-                print(f"  {sample}: {said}", flush=True)
-    print(
-        f"browser: of {len(samples())} submissions, {tally['status']} get the terminal's status, "
-        f"{tally['score']} its score, {tally['mistake']} its mistake and {tally['lines']} its lines"
-        f"\n  the search was cut short for {tally['cut_short']} of {tally['failed']} wrong ones"
-    )
+# The search comes after the verdict and takes far longer, so most checks are asked to leave it out.
+OPTIONAL_SEARCH = """const { postMessage } = Worker.prototype;
+Worker.prototype.postMessage = function (request) {
+  if (request.action === "check") request.values.locate &&= window.locates;
+  postMessage.call(this, request);
+};"""
+READ_THE_OUTCOME = """(outcome) => [
+  outcome.querySelector(".result")?.className ?? "error",
+  outcome.querySelector(".verdict")?.textContent ?? "",
+  outcome.dataset.mistake,
+  [...outcome.querySelectorAll(".slip .quiet")].map((it) => it.textContent),
+]"""
+_until_the_process_ends = ExitStack()
 
 
-def _in_the_browser(learner, sample, scratch):
+def run(files=(), every=1, lines_every=1):
+    pool = chosen(files, every)
+    with tempfile.TemporaryDirectory() as scratch, serving(build(Path(scratch, "site"))) as address:
+        tasks = [(one, address, number % lines_every == 0) for number, one in enumerate(pool)]
+        yield from compare("browser", _in_both, tasks)
+
+
+def on_the_site(learner, sample):
+    learner.open(sample.exercise)
     if sample.files:
-        learner.load(write_zip(scratch / "work.zip", sample.sources))
-    text = learner.check(None if sample.files else sample.code)
-    classes, remark, places = learner.verdict.evaluate(
-        """(verdict) => [
-            verdict.querySelector(".result")?.className ?? "error",
-            verdict.querySelector(".verdict .quiet")?.textContent ?? "",
-            [...verdict.querySelectorAll(".slip .quiet")].map((it) => it.textContent),
-        ]"""
-    )
-    score, mistake = re.search(r"(\d+)/10", text), re.match(r"([\w-]+)(;|$)", remark)
+        with tempfile.TemporaryDirectory() as scratch:
+            learner.load(write_zip(Path(scratch, "work.zip"), sample.sources))
+    learner.check(None if sample.files else sample.code)
+    classes, heading, mistake, places = learner.page.locator("#outcome").evaluate(READ_THE_OUTCOME)
+    score = re.search(r"(\d+)/10", heading)
     return {
         "status": classes.split()[-1],
         "score": score and int(score[1]),
-        "mistake": mistake and mistake[1],
+        "mistake": mistake or None,
         "lines": [int(place.split()[-1]) for place in places],
-        "cut_short": "was cut short" in text,
     }
 
 
-def _in_a_terminal(sample):
-    result = sample.grade_in_a_worker(locate=True)
-    lines = [slip.line for slip in result.slips]
-    return {
-        "status": result.status,
-        "score": result.score,
-        "mistake": result.mistake,
-        "lines": lines,
-    }
+def _in_both(sample, address, locate):
+    # Helper files stay in a browser's storage, so those submissions get a new one.
+    learner = _new_learner(address) if sample.files else _usual_learner(address)
+    learner.page.evaluate("(locate) => { window.locates = locate }", locate)
+    try:
+        return on_the_site(learner, sample), outcome(sample, "process", locate)
+    finally:
+        if sample.files:
+            learner.page.close()
+
+
+@cache
+def _browser():
+    return _until_the_process_ends.enter_context(chromium())
+
+
+def _new_learner(address):
+    page = _browser().new_page()
+    page.add_init_script(OPTIONAL_SEARCH)
+    page.goto(f"{address}index.html")
+    return Learner(page, address)
+
+
+_usual_learner = cache(_new_learner)

@@ -10,7 +10,10 @@ from graders.course.questions import predictions_of, recalls_of
 from graders.course.stubs import stub
 from graders.practice import demos
 from graders.practice.demos import lab
+from tests.audit.browser import on_the_site
+from tests.audit.comparing import outcome_of
 from tests.browser import browser  # noqa: F401
+from tests.corpus import samples
 from tests.helpers import CATALOG, CENTER, center_with, kata, notebook, solution, write, write_zip
 from tests.sites import Learner, address, profile, site  # noqa: F401
 
@@ -18,6 +21,12 @@ from tests.sites import Learner, address, profile, site  # noqa: F401
 
 STUBS_OF_2_0_0 = Path(__file__).parents[2] / "released/2.0.0/workspace/exercises"
 DIVIDES_BY_N = solution("pca_svd").replace("(len(X) - 1)", "len(X)")
+NEAR_A_TOLERANCE = [
+    "pca_svd/gram-matrix-when-wide",
+    "pca_svd/cutoff-at-1e-11",
+    "ill_conditioning/cosine-basis",
+]
+"""Rounding could tip these. `python -m tests.audit browser` compares every submission."""
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +72,23 @@ def test_hints_go_from_the_step_to_a_question_to_the_edit(learner):
     assert "X.mean(axis=0, keepdims=True)" not in learner.page.text_content("body")
     learner.press("Show the change itself")
     learner.shows("X.mean(axis=0, keepdims=True)", hints)
+
+
+def test_the_hint_on_an_endless_loop_does_not_wait_for_python_to_be_ended(learner):
+    assert "10/10" in learner.open("center").check(CENTER)
+    python = learner.page.workers[0]
+    learner.write(center_with("while len(X): pass"))
+    learner.press("Hint")
+    learner.shows("brings this condition closer to being false")
+    assert python in learner.page.workers
+    assert "10/10" in learner.check(CENTER)
+
+
+@pytest.mark.parametrize("name", NEAR_A_TOLERANCE)
+def test_a_submission_gets_the_terminals_verdict(learner, name):
+    [sample] = [one for one in samples() if one.id == name]
+    usual = outcome_of(sample.grade_in_a_worker(), with_lines=False)
+    assert usual.items() <= on_the_site(learner, sample).items()
 
 
 def test_one_exercise_imports_another(learner):

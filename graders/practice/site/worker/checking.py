@@ -55,8 +55,23 @@ def hint(runner: WatchedRunner, name: str, files: Files, earlier: Json | None) -
         return {"html": html, "following": following, "state": asdict(state)}
 
     if name not in _latest or _latest[name][0] != digest:
+        if stuck := _endless_loop(runner, name, submission):
+            return shown(stuck)
         _grade(runner, name, submission, lambda report: shown(report.exercises[0]), locate=True)
     return shown(_latest[name][1])
+
+
+def _endless_loop(
+    runner: WatchedRunner, name: str, submission: Submission
+) -> ExerciseResult | None:
+    """Return a result that marks a loop which does not end, without waiting for the time limit."""
+    if not any("while" in line for source in submission.sources for line in source.lines):
+        return None
+    job = course().job(name, locate=False)
+    runner.patience = 1
+    [result] = fill_report(Report(job.seed, "browser", []), submission, runner, job).exercises
+    runner.patience = None
+    return result if result.interrupted and result.slips else None
 
 
 def _stored_state(earlier: Json | None) -> HintState:
@@ -97,6 +112,7 @@ def _verdict(report: Report, submission: Submission) -> Json:
     return {
         "status": result.status,
         "score": f"{result.score}/{result.max_score}",
+        "mistake": result.mistake,
         "html": views.render("site_verdict.html", result=shown, **values),
         "marks": [_mark(slip, submission) for slip in result.slips],
         "files": list(

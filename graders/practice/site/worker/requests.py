@@ -7,7 +7,7 @@ from typing import Any
 from graders.common.errors import KataError
 from graders.common.plain import one_line, plain
 from graders.practice.site.worker import checking, demo, loading, quiz, run
-from graders.practice.site.worker.runner import Json, WatchedRunner
+from graders.practice.site.worker.runner import Alarm, Json, WatchedRunner
 
 ACTIONS: dict[str, Callable[..., Any]] = {
     "prepare": checking.prepare,
@@ -23,14 +23,14 @@ ACTIONS: dict[str, Callable[..., Any]] = {
 _encode = json.JSONEncoder().encode  # bound before the learner's code can replace it
 
 
-def handle(text: str, post: Callable[[str], None]) -> None:
+def handle(text: str, post: Callable[[str], None], set_alarm: Alarm) -> None:
     """Answer a request with events, of which the last is `done` or `error`."""
 
     def tell(event: Json) -> None:
         post(_encode(event))
 
     request = json.loads(text)
-    runner = WatchedRunner(tell, request["journal"])
+    runner = WatchedRunner(tell, request["journal"], set_alarm)
     try:
         tell({"type": "done", "value": ACTIONS[request["action"]](runner, **request["values"])})
     except KataError as error:

@@ -1,4 +1,4 @@
-"""Runs the learner's code where it cannot be interrupted, only ended with its whole worker.
+"""Runs the learner's code where the one sure way to stop it is to end its whole worker.
 
 So the page is told when each call starts, and keeps a journal of the replies. When a call takes
 too long, the page ends the worker, notes why, and repeats the request in another. There the
@@ -9,6 +9,7 @@ import base64
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from graders.reports.record import Options
@@ -18,6 +19,8 @@ from graders.runners.in_process import InProcessRunner
 from graders.runners.protocol import Budget, Program
 
 Json = dict[str, Any]
+Alarm = Callable[[float | None], None]
+"""Has a KeyboardInterrupt raised after so many seconds. None calls it off."""
 ENDINGS = {
     "timeout": TIMEOUT,
     "memory": over_memory(Options.memory),
@@ -28,9 +31,16 @@ MIN_SECONDS = 0.25
 
 
 class WatchedRunner(InProcessRunner):
-    def __init__(self, tell: Callable[[Json], None], journal: Sequence[Json]):
+    def __init__(
+        self,
+        tell: Callable[[Json], None],
+        journal: Sequence[Json],
+        set_alarm: Alarm = lambda _: None,
+    ):
         super().__init__()
-        self._tell, self._journal = tell, deque(journal)
+        self._tell, self._journal, self._set_alarm = tell, deque(journal), set_alarm
+        self.patience: float | None = None
+        """If set, a call is interrupted after so many seconds, as if it had used up the time."""
         self._keeps_journal = True
         self._load_message: Any = None
         """The request to load the code, kept for as long as only the journal has answered it."""
@@ -73,7 +83,7 @@ class WatchedRunner(InProcessRunner):
             if self._load_message:
                 self._reply(self._load_message)
                 self._load_message = None
-            header, blob, printed = self._reply(message)
+            header, blob, printed = self._patient_reply(message)
         except MemoryError:
             # The code may still hold that memory, so the page goes on in another worker.
             self._tell({"type": "ended", "ending": "memory"})
@@ -84,8 +94,21 @@ class WatchedRunner(InProcessRunner):
             "printed": printed,
             "seconds": time.monotonic() - start,
         }
+        if self.patience and time.monotonic() - start >= self.patience:
+            entry |= {"ending": "timeout", "seconds": seconds}
         self._note({"type": "called", "entry": entry})
         return entry
+
+    def _patient_reply(self, message: Any) -> tuple[bytes, bytes, str]:
+        if not self.patience:
+            return self._reply(message)
+        with suppress(KeyboardInterrupt):  # it may come just after the learner's code
+            try:
+                self._set_alarm(self.patience)
+                return self._reply(message)
+            finally:
+                self._set_alarm(None)
+        return b"", b"", ""
 
     def _on_print(self, text: str) -> None:
         super()._on_print(text)

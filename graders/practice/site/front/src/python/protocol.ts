@@ -16,6 +16,7 @@ export interface Mark {
 export interface Verdict {
   status: "passed" | "failed" | "not_started" | "missing" | "grader_error";
   score: string;
+  mistake?: string | null;
   html: string;
   marks: Mark[];
   /** Those that ran. */

@@ -60,6 +60,7 @@ function draw(): void {
   const verdict = byId("verdict");
   setHtml(verdict, result?.html ?? (words && make("p", { className }, words).outerHTML));
   byId("outcome").dataset.stage = own?.stage ?? (result ? "done" : "none");
+  byId("outcome").dataset.mistake = result?.mistake ?? "";
   byId("outcome").classList.toggle("stale", isStale);
   byId("stop").hidden = own?.stage !== "grading";
   byId("python").textContent = python.isLoading() ? "Loading Python…" : "";

@@ -1,5 +1,6 @@
 /** The Web Worker. Its first message starts Python, and each later one is a request. */
 
+import type { PyodideAPI } from "pyodide";
 import type { Request, Setup, WorkerEvent } from "../python/protocol";
 import { IS_SAFARI } from "../safari";
 
@@ -18,6 +19,7 @@ def unpack(libraries, *others):
 
 unpack`;
 const PAGE_BYTES = 1 << 16;
+const SIGINT = 2;
 
 const post = (text: string) => self.postMessage(text);
 const tell = (event: WorkerEvent) => post(JSON.stringify(event));
@@ -27,7 +29,7 @@ self.onmessage = async ({ data }: MessageEvent<Setup>) => {
     const handle = await start(data);
     self.onmessage = ({ data }: MessageEvent<Request>) => {
       try {
-        handle(JSON.stringify(data), post);
+        handle(JSON.stringify(data));
       } catch {
         tell({ type: "ended", ending: "crash" });
       }
@@ -47,9 +49,28 @@ async function start({ assets, memoryLimit }: Setup) {
   ]);
   python.runPython(UNPACK)(...archives);
   const { handle } = python.pyimport("graders.practice.site.worker.requests");
-  // Safari ends a worker only while it runs JavaScript, which Python does to look for interrupts.
-  if (IS_SAFARI) python.setInterruptBuffer(new Int32Array(1));
-  return handle as (request: string, post: (event: string) => void) => void;
+  const setAlarm = alarmOf(python);
+  setAlarm();
+  return (request: string) => handle(request, post, setAlarm);
+}
+
+/** Returns a function that has Python interrupted after some seconds, or without them, never. */
+function alarmOf(python: PyodideAPI) {
+  let deadline = Infinity;
+  // No other thread can write to this buffer, so it looks at the clock whenever Python reads it.
+  const buffer = {
+    get 0() {
+      if (performance.now() < deadline) return 0;
+      deadline = Infinity;
+      return SIGINT;
+    },
+    set 0(_cleared) {},
+  };
+  return (seconds?: number) => {
+    deadline = performance.now() + 1000 * (seconds ?? Infinity);
+    // Safari ends a worker only while it runs JavaScript, which Python does to read the buffer.
+    python.setInterruptBuffer((seconds || IS_SAFARI ? buffer : undefined) as never);
+  };
 }
 
 async function startPyodide(address: (name: string) => string) {
