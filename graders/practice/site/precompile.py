@@ -27,7 +27,7 @@ UNCHECKED = (1).to_bytes(4, "little") + bytes(8)
 """The header of bytecode that is never compared with a source."""
 WITH_DOCSTRINGS = ("numpy/", "graders/")
 """These read their own docstrings, and a learner may ask for `help(np.mean)`."""
-ZSTD_LEVEL = 10
+ZSTD_LEVEL = 13
 """A higher one saves little, and makes a build much slower."""
 
 
@@ -65,7 +65,7 @@ def _compiled(file: Path, root: str, loaded: set[str | None], compression: int) 
                 code = compile(content, f"{root}/{name}", "exec", dont_inherit=True, optimize=level)
                 name += "c"
                 content = importlib.util.MAGIC_NUMBER + UNCHECKED + marshal.dumps(code)
-            archive.writestr(zipfile.ZipInfo(name), content, compression)
+            archive.writestr(zipfile.ZipInfo(name), content, compression, 9)
     return result.getvalue()
 
 

@@ -143,7 +143,10 @@ def test_run_shows_each_line_for_the_example_and_for_an_edited_call(learner):
     call.press("Enter")
     learner.shows("[[0.3333 0.3333 0.3333]]", values)
     learner.write(center_with("while True: pass"))
+    height = page.locator("#editor").bounding_box()["height"]
     learner.press("Run")
+    learner.shows("Running…")
+    assert page.locator("#editor").bounding_box()["height"] == pytest.approx(height, abs=1)
     learner.press("Stop")
     learner.shows("You stopped the run.")
     assert "10/10" in learner.check(CENTER)

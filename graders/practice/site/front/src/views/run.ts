@@ -51,8 +51,11 @@ export function showRun(): void {
   });
 }
 
-/** Makes way for a verdict. */
+/** Makes way for a verdict, or for another run. */
 export function closeRun(): void {
+  // The editor would jump as the old answer goes, and again as the new one comes.
+  const height = byId("ran").offsetHeight + byId("outcome").offsetHeight;
+  byId("work").style.setProperty("--earlier-height", `${height}px`);
   latest?.stopper.abort();
   latest = undefined;
 }
@@ -77,7 +80,9 @@ function draw(): void {
   const own = latest?.exercise === route.exercise ? latest : undefined;
   byId("ran").hidden = !own;
   byId("outcome").hidden = Boolean(own);
-  byId("stop-run").hidden = !own || own.html !== undefined;
+  const isRunning = own !== undefined && own.html === undefined;
+  byId("ran").classList.toggle("running", isRunning);
+  byId("stop-run").hidden = !isRunning;
   byId("run-stale").hidden = !own?.html || work.isAsGraded(own);
   const waiting = python.isLoading() ? "Loading Python, then running…" : "Running…";
   setHtml(byId("values"), own ? (own.html ?? paragraph(waiting, "waiting")) : "");

@@ -44,8 +44,6 @@ async function check(): Promise<void> {
   const { exercise } = route;
   dismiss();
   closeRun();
-  // The editor would jump as the old verdict goes, and again as the new one comes.
-  byId("outcome").style.setProperty("--earlier-height", `${byId("outcome").offsetHeight}px`);
   await checks.check(exercise);
 }
 

@@ -25,7 +25,7 @@ self.addEventListener("fetch", (event) => {
 });
 
 self.addEventListener("message", (event) => {
-  const isStored = storeSite().then(
+  const isStored = storeSite((event.source as Client).url).then(
     () => true,
     async () => Boolean(await (await openCache()).match(PAGE)),
   );
@@ -60,9 +60,10 @@ function store(address: string): Promise<void> {
   return download;
 }
 
-async function storeSite(): Promise<void> {
+/** `visited` is the page under the address by which the browser has it already. */
+async function storeSite(visited: string): Promise<void> {
   const cache = await openCache();
-  const html = await (await fetch(PAGE, { cache: "no-cache" })).text();
+  const html = await (await fetch(visited, { cache: "no-cache" })).text();
   const assets = assetsOf(html);
   if (assets.length === 0) throw new Error("This is not our page.");
   await Promise.all(assets.map(store));
