@@ -30,8 +30,8 @@ def kernel_pca(K: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         eigenvalues  (k,)    the eigenvalues of the centred K, largest first.
                              Do not divide them by N or N - 1.
 
-    In the tests, K can have any scale and can be singular. After you centre its
-    rows and columns, its k largest eigenvalues are positive.
+    In the tests, K can be singular. After you centre its rows and columns, its k
+    largest eigenvalues are positive.
     For the full list, see "Inputs and rules" in the lesson.
 
     >>> Z, eigenvalues = kernel_pca(np.array([[1.0, 0.5], [0.5, 1.0]]), 1)

@@ -13,8 +13,8 @@ def power_iteration(A: np.ndarray, v0: np.ndarray, n_iter: int) -> tuple[float, 
         value  float  the Rayleigh quotient of the final v
         v      (D,)   the unit vector after the last step, even if it has not converged
 
-    In the tests, A can have any scale and can be singular, but A @ v0 is never
-    zero. v0 can have any length.
+    In the tests, A is a covariance matrix or is like one. It can be singular, but
+    A @ v0 is never zero. v0 can have any length.
     For the full list, see "Inputs and rules" in the lesson.
 
     >>> value, v = power_iteration(np.diag([4.0, 3.0]), np.array([1.0, 1.0]), 1)

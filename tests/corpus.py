@@ -105,6 +105,11 @@ def samples():
 
 
 @cache
+def interview_samples():
+    return read(FOLDER / "interview" / "new_rows.toml")
+
+
+@cache
 def slips(name="*"):
     """Wrong submissions whose wrong lines are known."""
     return [sample for file in sorted(SLIPS.glob(f"{name}.toml")) for sample in read(file)]

@@ -1,16 +1,17 @@
 """Right and wrong submissions over many seeds. Each part yields its faults."""
 
+import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
+from pathlib import Path
 
 import graders
-from graders.common.paths import SOLUTIONS
 from graders.course import catalog
 from graders.course.rubric import rubric_of
 from graders.grading.verdict.deep import search
-from tests.corpus import Sample, samples
-from tests.helpers import CATALOG
+from tests.corpus import Sample, interview_samples, samples
+from tests.helpers import CATALOG, write
 
 SOLUTION_SEEDS = 100
 RIGHT_GRADINGS = 2000
@@ -45,18 +46,21 @@ def deep():
 
 
 def _score_of_solutions(seed):
-    return graders.grade(SOLUTIONS, track="all", seed=seed).score
+    with tempfile.TemporaryDirectory() as folder:
+        write(Path(folder), {each.file_name: each.solution for each in CATALOG.exercises})
+        tracks = [track.name for track in CATALOG.tracks]
+        return graders.grade(folder, track=tracks, seed=seed).score
 
 
 def solutions():
-    full = catalog.POINTS * len(CATALOG.select(["all"]))
+    full = catalog.POINTS * len(CATALOG.exercises)
     scores = list(on_every_core(_score_of_solutions, range(SOLUTION_SEEDS)))
     yield from (f"{score} on seed {seed}" for seed, score in enumerate(scores) if score != full)
     print(f"solutions: {full}/{full} on {scores.count(full)} of {len(scores)} seeds")
 
 
 def right():
-    pool = [sample for sample in samples() if sample.is_right]
+    pool = [sample for sample in samples() + interview_samples() if sample.is_right]
     chosen, seeds = list(islice(cycle(pool), RIGHT_GRADINGS)), range(1000, 1000 + RIGHT_GRADINGS)
     rejects = 0
     results = on_every_core(grade, chosen, seeds)
@@ -68,7 +72,7 @@ def right():
 
 
 def wrong():
-    pool = [sample for sample in samples() if not sample.is_right]
+    pool = [sample for sample in samples() + interview_samples() if not sample.is_right]
     chosen, seeds = pool * WRONG_SEEDS, [1 + seed for seed in range(WRONG_SEEDS) for _ in pool]
     tally, caught = Counter(), set()
     results = on_every_core(grade, chosen, seeds)
@@ -84,7 +88,7 @@ def wrong():
             yield f"{sample} on seed {seed}: named {result.mistake}"
     required = [
         (exercise.name, check.name)
-        for exercise in CATALOG.select(["all"])
+        for exercise in CATALOG.exercises
         for check in rubric_of(exercise).checks
         if not check.stretch
     ]

@@ -21,6 +21,7 @@ from graders.grading.submission.source import Source
 from graders.practice.interview import open_questions
 from graders.practice.interview.history import Answer, Round
 from graders.practice.interview.task import Task, statement
+from tests.corpus import interview_samples
 from tests.helpers import (
     CATALOG,
     CENTER,
@@ -257,3 +258,9 @@ def test_the_classic_task_fits_a_terminal_and_loses_no_word():
         shown = statement(part)
         assert max(map(len, shown.splitlines())) <= 80
         assert " ".join(part.solution.split('"""')[3].split()) in " ".join(shown.split())
+
+
+@pytest.mark.parametrize("sample", interview_samples(), ids=str)
+def test_submissions_for_new_rows_get_their_verdict(sample):
+    result = sample.grade(locate=False)
+    assert (result.status == "passed", result.mistake) == (sample.is_right, sample.mistake)

@@ -27,7 +27,9 @@ def mistakes_in_approximation(matrix_of: Callable[[FailedCall[Any]], Array]) -> 
 
     def of_centred(truth: Spectrum, k: int) -> list[Array]:
         around = centred(truth.matrix)
-        return [around.approximation(k), around.approximation(k) + around.mean]
+        options = [around.approximation(k), around.approximation(k) + around.mean]
+        # Many mistakes give the matrix back whole.
+        return [option for option in options if not agrees(option, truth.matrix)]
 
     def terms(truth: Spectrum, kept: slice, power: float = 1) -> Array:
         total: Array = truth.U[:, kept] * truth.sigma[kept] ** power @ truth.V[:, kept].T
