@@ -33,7 +33,7 @@ def run():
         for group in tomllib.loads(STILL_CORRECT.read_text(encoding="utf-8"))["group"]
         for line in group["mutants"]
     }
-    pool = [mutant for exercise in CATALOG.select(["all"]) for mutant in mutants(exercise)]
+    pool = [mutant for exercise in CATALOG.exercises for mutant in mutants(exercise)]
     survivors = []
     for mutant, result in zip(pool, on_every_core(Sample.grade_in_a_worker, pool), strict=True):
         if result.status == "passed":
