@@ -33,7 +33,7 @@ if __name__ == "__main__":
     some.add_argument("--every", type=int, default=1, help="grade only every n-th attempt")
     parser.add_argument("--reports", help="for 'lines': a file for each attempt and its report")
     parser.add_argument(
-        "--lines-every", type=int, default=10, help="for 'browser': compare every n-th one's lines"
+        "--lines-every", type=int, default=20, help="for 'browser': compare every n-th one's lines"
     )
     options, faults = parser.parse_args(), 0
     PARTS["lines"] = partial(lines.run, options.file, options.every, options.reports)

@@ -65,9 +65,10 @@ def _browser():
 
 
 def _new_learner(address):
-    page = _browser().new_page()
+    page = _browser().new_page(reduced_motion="reduce")
     page.add_init_script(OPTIONAL_SEARCH)
     page.goto(f"{address}index.html")
+    page.add_style_tag(content="#reading, #exercises { display: none }")  # drawing them takes time
     return Learner(page, address)
 
 
