@@ -5,11 +5,12 @@ import io
 import re
 import textwrap
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from graders.authoring import Case, Mismatch
+from graders.authoring import Case, Mismatch, Problem
 from graders.authoring.numerics import tolerances
 from graders.authoring.numerics.measures import Array, correct_digits, norm
 from graders.authoring.problem import Seeded
@@ -21,6 +22,7 @@ WIDTH = 67
 MAX_CALL_LINES = 5
 MAX_ENTRIES = 40
 MAX_ROWS = 3
+MIN_DIGITS = 3
 INPUTS_FOLDER = f"{STATE_FOLDER}/inputs"
 
 
@@ -32,6 +34,11 @@ def size_of(case: Case) -> tuple[int, int, int]:
 
 def count_entries(case: Case) -> int:
     return sum(map(_entries, case.given.arguments.values()))
+
+
+def name_of_code(given: Problem) -> str:
+    """Return the function that a problem calls or, for a script, the class that it uses."""
+    return next(iter(given.script.classes.values())) if given.script else given.function
 
 
 def seeded_normal(shape: tuple[int, ...]) -> Array:
@@ -141,7 +148,9 @@ def comparison(mismatch: Mismatch) -> list[list[str]]:
         and isinstance(expected, np.ndarray)
         and yours.shape == expected.shape
     ):
-        if mismatch.as_digits:
+        if mismatch.as_digits and correct_digits(yours, expected).max() < MIN_DIGITS:
+            mismatch = replace(mismatch, complaint="is not right")  # no rounding does that
+        elif mismatch.as_digits:
             return [["problem", f"{mismatch}; as singular values:"], *_digits(yours, expected)]
         window = _window(yours, expected)
         if yours[window].size < yours.size:

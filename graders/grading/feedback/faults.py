@@ -6,8 +6,9 @@ from graders.authoring import Call, Mismatch, Role
 from graders.authoring.call import Unreadable
 from graders.authoring.checks import Check
 from graders.authoring.mistakes import agrees
+from graders.grading.feedback.display import name_of_code
 from graders.grading.feedback.failing_input_kind import kind_that_fails, on_input
-from graders.grading.verdict.diagnosis import ConfirmedMistake
+from graders.grading.verdict.diagnosis import TINY, ConfirmedMistake
 from graders.grading.verdict.run import ExerciseRun
 from graders.grading.verdict.scoring import message
 
@@ -73,7 +74,7 @@ def headline(
     """Return the one failure to show in full, with the mistake that explains it."""
     check, failure = by_severity(run)[0]
     worst = severity(run, check, failure)
-    for confirmed in mistakes:
+    for confirmed in _beyond_chance(run, mistakes):
         example = confirmed.mismatch
         if worst <= WRONG_VALUES and confirmed.is_minor and example.symptom != failure.symptom:
             continue
@@ -93,7 +94,7 @@ def others(run: ExerciseRun, mistakes: list[ConfirmedMistake], shown: Mismatch) 
             found.mismatch.call.given.function,
             found.check,
         )
-        for found in mistakes
+        for found in _beyond_chance(run, mistakes)
     ]
     covered = {shown.call.given.function, *(line.function for line in lines)}
     if shown.call.given.script:  # the scripts run the same methods, and so repeat one fault
@@ -108,16 +109,32 @@ def others(run: ExerciseRun, mistakes: list[ConfirmedMistake], shown: Mismatch) 
     return list({line.text: line for line in lines}.values())[:MAX_OTHERS]
 
 
+def _beyond_chance(run: ExerciseRun, mistakes: list[ConfirmedMistake]) -> list[ConfirmedMistake]:
+    """Leave out a mistake that fits only odd inputs, if ordinary ones fail in some other way."""
+
+    def may_be_chance(found: ConfirmedMistake) -> bool:
+        call, mistake = found.mismatch.call, found.mistake
+        if mistake.is_rare or mistake.cap or found.check.kind in ("purity", "memory"):
+            return False
+        alike = [other for other in run.ordinary if type(other.given) is type(call.given)]
+        if call in run.probes or any(map(run.is_right, alike)):
+            return False
+        had_no_vote = found.check.kind != "shape" and all(other.unreadable for other in alike)
+        return had_no_vote or bool(TINY & {*call.case.traits, *call.given.shape_traits()})
+
+    return [found for found in mistakes if not may_be_chance(found)]
+
+
 def _on_ordinary_input(run: ExerciseRun, check: Check) -> list[Mismatch]:
     return [failure for failure in run.failures(check, Role.PROBE) if failure.call in run.ordinary]
 
 
 def _describe(run: ExerciseRun, check: Check, failure: Mismatch) -> str:
-    function, crash = failure.call.given.function, failure.call.answer.crash
+    function, crash = name_of_code(failure.call.given), failure.call.answer.crash
     kind = kind_that_fails(run, check, failure)
     where = "" if failure.call in run.ordinary else f" {on_input(kind or 'some')}"
     if crash and crash.error == "NotImplementedError" and run.is_unwritten(failure.call):
-        what = f"A method that {function} calls" if failure.call.given.script else function
+        what = f"A method of {function}" if failure.call.given.script else function
         return f"{what} is not written yet."
     if crash and crash.frames and (source := run.submission.files.get(crash.frames[-1][0])):
         place = source.place(crash.frames[-1][1])

@@ -9,7 +9,7 @@ from graders.grading.feedback import display
 from graders.grading.feedback.failing_input_kind import where_it_fails
 from graders.grading.submission.finding import Submission
 from graders.grading.submission.source import Source
-from graders.grading.verdict.diagnosis import ConfirmedMistake
+from graders.grading.verdict.diagnosis import DEGENERATE, ConfirmedMistake
 from graders.grading.verdict.judging import place_of
 from graders.grading.verdict.run import ExerciseRun
 from graders.reports.record import Feedback
@@ -38,7 +38,7 @@ def explain(
         return Feedback(f"{name} {claim}", rows, cause, run.job.step("check", run.exercise.name))
     call, short_call = display.call_text(failure.call.case)
     if crash := failure.call.answer.crash:
-        claim = f"{failure.call.given.function} {_how_it_stopped(crash, run)}"
+        claim = f"{display.name_of_code(failure.call.given)} {_how_it_stopped(crash, run)}"
         source = run.submission.files.get(crash.frames[-1][0]) if crash.frames else None
         is_stub = source is not run.source or run.is_unwritten(failure.call)
         rows = _crash_rows(crash, run.submission, is_stub=is_stub)
@@ -59,13 +59,28 @@ def explain(
 
 def of_stretch(run: ExerciseRun) -> Feedback | None:
     for check in (check for check in run.checks if check.stretch and run.first_failures[check]):
-        failure = min(run.failures(check), key=lambda each: display.count_entries(each.call.case))
+        failure = _on_few_numbers(run, check)
         crash = failure.call.answer.crash
         rows = _crash_rows(crash, run.submission) if crash else display.comparison(failure)
         return Feedback(
             check.claim, [["call", display.call_text(failure.call.case)[0]], *rows], "", ""
         )
     return None
+
+
+def _on_few_numbers(run: ExerciseRun, check: Check) -> Mismatch:
+    """Return a failure of a stretch goal, on a few whole numbers if such an input shows it."""
+    failure = min(run.failures(check), key=lambda each: display.count_entries(each.call.case))
+    plain = (
+        call
+        for call in run.calls
+        if type(call.given) is type(failure.call.given) and (table := call.case.table)
+        if table.X.size <= display.MAX_ENTRIES and not (table.X % 1).any()
+        if not DEGENERATE & {*call.case.traits}
+    )
+    in_order = () if check.together else sorted(plain, key=lambda call: display.size_of(call.case))
+    others = filter(None, (check.mismatch([call]) for call in in_order))
+    return next((other for other in others if other.symptom == failure.symptom), failure)
 
 
 def _how_it_stopped(crash: Crash, run: ExerciseRun) -> str:
@@ -112,7 +127,6 @@ def line_of(failure: Mismatch, source: Source) -> int | None:
         return None
     frames = failure.call.answer.crash.frames if failure.call.answer.crash else ()
     lines = [line for file, line in frames if file == str(source.path)]
-    given = failure.call.given
-    written = next(iter(given.script.classes.values())) if given.script else given.function
+    written = display.name_of_code(failure.call.given)
     line = lines[-1] if lines else source.line_of(written)
     return line and source.position(line)[1]

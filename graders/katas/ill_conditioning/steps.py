@@ -1,6 +1,7 @@
 """The steps of planting a spectrum, and of measuring it in two ways."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,10 @@ def steps_make_ill_conditioned(given: Any) -> Iterator[Step]:
     yield Step("the exponents of the singular values", np.log10(given.sigma), keep=given.d)
     yield Step("the natural logarithms of the singular values", np.log(given.sigma), keep=given.d)
     tall, square = (given.n, given.d), (given.d, given.d)
-    for shapes in ([tall, square], [square, tall]):  # either factor may be drawn first
+    orders = [tall, square], [square, tall]  # either factor may be drawn first
+    for draw, shapes in product(("normal", "uniform"), orders):
         rng = np.random.default_rng(given.rng.seed)
-        drawn = {shape: rng.normal(size=shape) for shape in shapes}
+        drawn = {shape: getattr(rng, draw)(size=shape) for shape in shapes}
         noise = drawn[tall] - drawn[tall].mean(axis=0)
         U, V = np.linalg.qr(noise)[0], np.linalg.qr(drawn[square])[0]
         yield Step("the random table", drawn[tall])

@@ -15,6 +15,8 @@ def steps(given: Any) -> Iterator[Step]:
     yield Step("the centred reconstruction", Z @ components.T, about)
     about = "Each row is the mean plus the principal directions, weighted by that row's scores."
     yield Step("the reconstruction", Z @ components.T + mean, about)
+    for scores, direction in zip(Z.T, components.T, strict=True):
+        yield Step("one component's part of the reconstruction", scores[:, None] * direction)
     for count in range(1, Z.shape[1]):
         partial = Z[:, :count] @ components[:, :count].T
         yield Step("the reconstruction from only some components", partial)

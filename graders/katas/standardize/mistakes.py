@@ -23,7 +23,7 @@ def divides_by_n_minus_1(call: Call) -> bool:
     return _scales_by(call, call.given.X.std(axis=0, ddof=1))
 
 
-@mistake("variance-for-std", "Your scale is the variance. A standard deviation is its square root.")
+@mistake("variance-for-std", "You scale by the variance. A standard deviation is its square root.")
 def variance_for_std(call: Call) -> bool:
     return _scales_by(call, call.given.X.var(axis=0), call.given.X.var(axis=0, ddof=1))
 

@@ -20,7 +20,8 @@ def _divides_by(name: str, sentence: str, models: Callable[[Array, int], list[Ar
     def evidence(call: Call) -> bool:
         truth, k = call.given.truth, call.given.k
         divisors = models(truth.sigma[:k], len(truth.matrix))
-        return call.matches("A", *(truth.V[:, :k] / divisor for divisor in divisors))
+        fits = call.matches("A", *(truth.V[:, :k] / divisor for divisor in divisors))
+        return fits and agrees(call["Y"], truth.matrix @ call["A"])  # the sentences speak of Y
 
     return Mistake(name, sentence, ("white",), evidence)
 

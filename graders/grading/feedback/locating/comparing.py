@@ -1,6 +1,7 @@
 """Compares each variable of the code before and after a repair."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -55,6 +56,17 @@ class Comparison:
         return self.case if self.case.role is Role.PROBE else next(alike, self.case)
 
     @cached_property
+    def second_case(self) -> Case:
+        """Return a generic input of other sizes, on which a match by chance does not recur."""
+        first = self.generic_case
+        alike = [call.case for call in self.run.ordinary if type(call.given) is type(first.given)]
+        sizes = sizes_in(self.run, first).items()
+        others = (case for case in alike if case is not first)
+        return min(
+            others, key=lambda case: len(sizes_in(self.run, case).items() & sizes), default=first
+        )
+
+    @cached_property
     def is_about_rare_input(self) -> bool:
         """Return whether the code is right on a generic input even before the repair."""
         generic = self.generic_case
@@ -92,9 +104,33 @@ class Comparison:
 
     def form_of(self, variable: Variable) -> Form | None:
         """Return the true step that a variable holds after the repair."""
-        seen = seen_in(self.search.trace(self.after, self.generic_case), variable)
-        forms = map(self.search.truth(self.generic_case).recognise, seen.turns[-1:] if seen else ())
-        return next((form for form in forms if form and form.is_true), None)
+        form = self._form_on(self.generic_case, variable)
+        if form and form.value.size == 1 and not form.value.item() % 1:  # counts agree by chance
+            again = self._form_on(self.second_case, variable)
+            return form if again and again.step.name == form.step.name else None
+        return form
+
+    def on_other_inputs(self, variable: Variable, shown: Case) -> list[tuple[Array, Array, Sizes]]:
+        """Return a variable's values before and after the repair, where they differ elsewhere."""
+        cases = [shown] if self.is_about_rare_input else dict.fromkeys([shown, self.second_case])
+        others = (replace(self, case=case) for case in cases if case is not self.case)
+        return [
+            (*values, other.sizes)
+            for other in others
+            if variable.node in other.old.trace.seen
+            if (values := other._pair(variable, minds_signs=False).values)
+        ]
+
+    def in_place_of_numbers(self, pair: Pair) -> str:
+        """Return what a variable is, if only the repair makes numbers of it."""
+        seen = self.old.trace.seen[pair.variable.node]
+        words = {"tuple": "a tuple", "none": "None", "function": "a function that is not called"}
+        return words.get(seen.sort, "") if pair.form and not seen.turns else ""
+
+    def _form_on(self, case: Case, variable: Variable) -> Form | None:
+        seen = seen_in(self.search.trace(self.after, case), variable)
+        form = self.search.truth(case).recognise(seen.turns[-1]) if seen and seen.turns else None
+        return form if form and form.is_true else None
 
     def _pair(self, variable: Variable, *, minds_signs: bool) -> Pair:
         if self.is_about_rare_input and self._differs_harmlessly(variable):
@@ -124,11 +160,11 @@ class Comparison:
         return not all(is_same(*pair, form) for pair in turns)
 
 
-def seen_in(traced: Traced, variable: Variable) -> Seen | None:
+def seen_in(traced: Traced, variable: Variable, *, may_move: bool = True) -> Seen | None:
     """Return the values that a variable has in another version of the code."""
     ran = traced.trace.in_order()
     same = [other for other in ran if other.key == variable.key]
-    if not same and variable.name:  # its line may have been moved
+    if not same and variable.name and may_move:  # an edit may have moved its line
         same = [
             other
             for other in ran

@@ -126,7 +126,7 @@ class CrashSite:
         if self.crash.cause:
             return f"`{name}` does not exist. The statement that makes it was skipped."
         if name in USUAL_IMPORTS:
-            return f"`{name}` is never imported. Each file needs its own imports."
+            return f"`{name}` is not imported under that name. Each file needs its own imports."
         if self.crash.error == "UnboundLocalError":
             return (
                 f"`{name}` has no value yet. A name that is assigned anywhere in a function is "
@@ -240,7 +240,11 @@ class CrashSite:
             return "A matrix product needs the inner sizes to agree." * is_about_sizes
         if "broadcast" not in message or "remapped" in message:
             return ""
-        if isinstance(operator, ast.Mult) and len(shapes) == 2 and min(map(len, shapes)) == 2:
+        if (
+            isinstance(operator, ast.Mult)
+            and [*map(len, shapes)] == [2, 2]
+            and (shapes[0][1] == shapes[1][0] or 1 not in (*shapes[0], *shapes[1]))
+        ):
             return "* multiplies entry by entry. It is not the matrix product."
         return (
             "Shapes are matched from the right, and each pair of sizes must be equal or hold a 1."

@@ -1,11 +1,12 @@
 """Says in words what a value is, and how it differs from the one that it should be."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from graders.authoring.numerics.measures import Array, align_signs, norm
-from graders.grading.feedback.locating.sizes import Sizes, in_letters
+from graders.grading.feedback.locating.sizes import Observed, Sizes, on_every_input
 from graders.grading.feedback.locating.truth import (
     ALL,
     KEPT,
@@ -25,6 +26,8 @@ TRANSPOSE = "the transpose of "
 def name_of(form: Form, sizes: Sizes) -> str:
     """Return what a form is called in a sentence, such as "the first k variances"."""
     name, count = form.step.name, _count(form, sizes)
+    if form.layout in ("row", "column") and name.endswith(("directions", "vectors")):
+        return f"one of {name}" if form.layout == "column" else f"one entry of each of {name}"
     if form.layout in PIECES:
         return f"one {form.layout} of {name}"
     rest = name.removeprefix("the ")
@@ -34,13 +37,21 @@ def name_of(form: Form, sizes: Sizes) -> str:
         KEPT_REVERSED: f"the first {count} {rest} in reverse order",
         SMALLEST: f"the last {count} {rest} (the smallest)",
     }.get(form.part, name)
-    if form.part == KEPT and form.value.size >= np.size(form.step.value):
+    size = len(form.value) if form.layout == "diagonal" else form.value.size
+    if form.part == KEPT and size >= np.size(form.step.value):
         name = form.step.name
     if form.layout == "transposed" and not form.step.name.startswith("the result"):
         if name.startswith(TRANSPOSE):
             return name.removeprefix(TRANSPOSE)
         return f"{name}, as rows" if form.step.keep else TRANSPOSE + name
     return f"{name}, on a diagonal" if form.layout == "diagonal" else name
+
+
+def needed(form: Form, found: Form | None) -> Form:
+    """Return a form to ask for. A reversed order is one repair's choice, unless it is the fault."""
+    if found and found.step.name == form.step.name and found.part in (ALL, KEPT):
+        return form
+    return replace(form, part={REVERSED: ALL, KEPT_REVERSED: KEPT}.get(form.part, form.part))
 
 
 def is_same(yours: Array, true: Array, form: Form | None) -> bool:
@@ -61,7 +72,7 @@ def difference(
     `others` has the two values on further inputs, of which the sentence must be true as well.
     """
     found, form = forms
-    wanted = name_of(form, sizes)
+    wanted, shapes = name_of(needed(form, found), sizes), _shapes([(yours, true, sizes), *others])
     # "The value returned as Z should hold the result Z" would say nothing.
     is_named = not (subject.startswith("The value") and wanted.startswith("the result"))
     if yours.squeeze().shape == true.squeeze().shape:
@@ -71,19 +82,20 @@ def difference(
                 return (
                     f"{subject} {held}, but its signs do not agree with those of the other values."
                 )
-            return f"{subject} {held}, but {_shapes(yours, true, sizes)}."
+            return f"{subject} {held}, but {shapes}."
         yours = _aligned(yours.reshape(true.shape), true, form)
     is_other = found and found.key != form.key
     if found and is_other and not (found.layout in PIECES and found.step.name == form.step.name):
         if is_named:
-            return _other_step(subject, found, form, sizes)
+            return _other_step(subject, found, needed(form, found), sizes)
         if not found.step.name.startswith("the result"):
             return f"{subject} is wrong: it holds {name_of(found, sizes)}."
     with np.errstate(all="ignore"):
         if yours.shape == true.shape:
-            clause = next(_of_values(yours, true, sizes, others))
+            alike = [each for each in others if each[0].shape == each[1].shape]
+            clause = next(_of_values(yours, true, sizes, alike))
         else:
-            clause = next(_of_shapes(yours, true, form, sizes))
+            clause = next(_of_shapes(yours, true, form, shapes))
     return f"{subject} {f'should hold {wanted}, but' if is_named else 'is wrong:'} {clause}."
 
 
@@ -107,8 +119,7 @@ def _other_step(subject: str, found: Form, form: Form, sizes: Sizes) -> str:
     return f"{subject} holds {held}, but it should hold {wanted}."
 
 
-def _of_shapes(yours: Array, true: Array, form: Form, sizes: Sizes) -> Iterator[str]:
-    shapes = _shapes(yours, true, sizes)
+def _of_shapes(yours: Array, true: Array, form: Form, shapes: str) -> Iterator[str]:
     if is_same(yours.T, true, form):
         yield f"it is transposed: {shapes}"
     if yours.ndim == true.ndim and yours.size:
@@ -143,6 +154,7 @@ def _of_values(yours: Array, true: Array, sizes: Sizes, others: Pairs) -> Iterat
         for words, factor in _factors(sizes):
             if abs(ratio / factor - 1) < RELATED and _fits_all(others, words, 1):
                 yield f"{values} {are} {words} times {right}"
+        for words, factor in _factors(sizes):
             if abs(ratio * factor - 1) < RELATED and _fits_all(others, words, -1):
                 divisor = f"({words})" if " " in words and "sqrt" not in words else words
                 yield f"{values} {are} {right} divided by {divisor}"
@@ -154,6 +166,7 @@ def _of_values(yours: Array, true: Array, sizes: Sizes, others: Pairs) -> Iterat
             yield f"{values} are proportional to the {words}s of {right}"
     if is_multiple and ratio > 0:
         is_steady = all((norm(a) > norm(b)) == (ratio > 1) for a, b, _ in others)
+        is_steady &= true.size > 1 or true.item() > 0
         too = ("too large" if ratio > 1 else "too small") if is_steady else "wrong"
         yield f"{values} are all {too} by one factor" if true.size > 1 else f"{values} is {too}"
     if true.size > 1:
@@ -248,9 +261,16 @@ def _count(form: Form, sizes: Sizes) -> str:
     return "few" if "k" in sizes else str(form.step.keep)  # it may be the k of an earlier fit
 
 
-def _shapes(yours: Array, true: Array, sizes: Sizes) -> str:
-    shape, true_shape = (in_letters([(array.shape, sizes)]) for array in (yours, true))
-    has = f"has shape {shape}" if yours.ndim else "is a single number"
-    return (
-        f"it {has}, and it must {f'have shape {true_shape}' if true.ndim else 'be a single number'}"
+def _shapes(pairs: Pairs) -> str:
+    """Return both shapes in letters. A mere number would be that of an input that is not shown."""
+    has, must = (
+        _in_words([(pair[side].shape, pair[2]) for pair in pairs], verb)
+        for side, verb in enumerate((("is", "has"), ("be", "have")))
     )
+    return f"it {has or 'has the wrong shape'}" + f", and it must {must}" * bool(must)
+
+
+def _in_words(observed: Observed, verbs: tuple[str, str]) -> str:
+    if not observed[0][0]:
+        return f"{verbs[0]} a single number"
+    return f"{verbs[1]} shape {letters}" if (letters := on_every_input(observed)) else ""

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from graders.authoring import Case
@@ -11,7 +10,7 @@ from graders.grading.feedback import display
 from graders.grading.feedback.locating.code import Change, Code, Statement
 from graders.grading.feedback.locating.comparing import Comparison, Pair, seen_in
 from graders.grading.feedback.locating.crashes import crash_site
-from graders.grading.feedback.locating.differences import difference, is_same, name_of
+from graders.grading.feedback.locating.differences import difference, is_same, name_of, needed
 from graders.grading.feedback.locating.step_list import name_in
 from graders.grading.feedback.locating.truth import KEPT, Form
 from graders.runners.answers import Seen
@@ -23,6 +22,7 @@ DECOMPOSITIONS = {
 }
 ABOUT_LOGSPACE = "`logspace` takes the exponents of its two ends, not the ends themselves."
 ABOUT_RESHAPE = "A reshape keeps the entries in their order, so it is not a transpose."
+CALLERS = "The caller's"
 MAX_HINTED_ENTRIES = 12
 
 
@@ -40,10 +40,11 @@ class FaultSentences:
         crash = self._crash(origins=False)
         sources = self._of_call(), self._of_operand(), self._of_values()
         first = next((sentence for source in sources for sentence in source), crash)
-        later = f"That is why {_lowered(crash)}" if crash and first != crash else ""
+        is_result = crash and first != crash and self._crashes_as_written()
+        later = f"That is why {_lowered(crash)}" if is_result else ""
         if first and self.comparison.is_about_rare_input:
             first = f"On some inputs, {_lowered(first)}"
-        elif first and not self._is_as_written():
+        elif first and not (first.startswith(CALLERS) or self._is_as_written()):
             first = f"Once the other faults are fixed, {_lowered(first)}"
         facts = [fact for fact in self._facts() if "as rows, but" not in first]
         return " ".join(filter(None, [first, *facts, later]))
@@ -57,7 +58,7 @@ class FaultSentences:
         # Code that has the right step in another form does not need the step explained.
         definition = "" if found and found.step.name == form.step.name else form.step.definition
         seen = seen_in(comparison.search.trace(comparison.after, self.shown), self._pair.variable)
-        if not (name and seen and len(seen.turns) == 1):
+        if not (name and seen and len(seen.turns) == 1) or comparison.is_about_rare_input:
             return definition
         [value] = seen.turns
         alike = (each for each in self.shown.given.expected.values() if each.size == value.size)
@@ -106,8 +107,13 @@ class FaultSentences:
             name = edit.text.split()[1]
             yield f"`{name}` holds its first value in every turn, as the loop never updates it."
         if count == 1 and isinstance(answer.results[0], str) and answer.results[0] == "None":
-            yield f"{function} returned None, because it can end without a `return`."
-        if not answer.crash and count != len(given.results):
+            ran = self.comparison.old.trace.in_order()
+            if not any(each.function == given.function and not each.name for each in ran):
+                yield f"{function} returned None, because it can end without a `return`."
+            count = len(given.results)
+        if edit.kind == "return" and edit.text.startswith("\n"):
+            yield f"`{self._function_at(edit.line)}` returned None, because it has no `return`."
+        if not (answer.crash or given.script) and count != len(given.results):
             wanted = f"{len(given.results)}: {', '.join(given.results)}"
             results = f"{count} result{'s' * (count != 1)}"
             yield f"{function} returns {results}, but it should return {wanted}."
@@ -129,10 +135,10 @@ class FaultSentences:
         wanted = self._form(comparison.new.trace.seen.get(new))
         if not (found and wanted and wanted.is_true and found.step.name != wanted.step.name):
             return
-        held, needed = (name_of(form, comparison.sizes) for form in (found, wanted))
+        held, other = (name_of(form, comparison.sizes) for form in (found, needed(wanted, found)))
         match self._parent(old):
             case ast.Call(ast.Attribute(attr=name) | ast.Name(name)) if name in DECOMPOSITIONS:
-                yield f"{line} {DECOMPOSITIONS[name]} {held}, but it needs {needed}."
+                yield f"{line} {DECOMPOSITIONS[name]} {held}, but it needs {other}."
             case ast.Call(ast.Name("len")) | ast.Attribute(attr="shape" | "size"):
                 return
             case ast.Call() | ast.Attribute() if (
@@ -140,35 +146,43 @@ class FaultSentences:
             ):
                 return  # the mean of a mean is that mean, so the operand is not what is wrong
             case ast.BinOp() | ast.Call() | ast.Attribute() if isinstance(old, ast.Name):
-                yield f"{line} uses {held} where it needs {needed}."
+                yield f"{line} uses {held} where it needs {other}."
 
     def _of_values(self) -> Iterator[str]:
         """Yield a sentence on the first value that the change puts right."""
         comparison, pair = self.comparison, self._pair
+        for each in filter(self._is_here, comparison.pairs):
+            if each.form and (held := comparison.in_place_of_numbers(each)):
+                wanted = name_of(needed(each.form, None), comparison.sizes)
+                yield f"{self._subject(each)} is {held}, but it should hold {wanted}."
         if pair and pair.values and pair.form and not self.raises_here:
-            name, function = name_in(pair.variable, comparison.case), pair.variable.function
-            if pair.variable.name:
-                line = pair.variable.statement.source.position(pair.variable.line.lineno)[1]
-                subject = f"`{name}`" if self._is_here(pair) else f"`{name}` on line {line}"
-            elif len(comparison.case.given.results) > 1 and "(" not in name:
-                subject = f"The value returned as `{name}`"
-            else:
-                subject = f"The value that `{function}` returns"
             forms = comparison.recognise(pair.values[0]), pair.form
-            on_shown = replace(comparison, case=self.shown)
-            others = [
-                (*each.values, on_shown.sizes)
-                for each in on_shown.pairs
-                if each.variable is pair.variable
-                and each.values
-                and each.values[0].shape == each.values[1].shape
-            ]
-            sentence = difference(subject, *pair.values, forms, comparison.sizes, others)
+            others = comparison.on_other_inputs(pair.variable, self.shown)
+            sentence = difference(
+                self._subject(pair), *pair.values, forms, comparison.sizes, others
+            )
             yield sentence if self._is_here(pair) else f"{sentence} The cause is on {self._line}."
         old, new = comparison.old.call.answer, comparison.new.call.answer
         for position in sorted(old.changed.keys() - new.changed.keys()):
             name = [*comparison.case.given.arguments][position]
-            yield f"The caller's `{name}` is changed in place, because of {self._line}."
+            yield f"{CALLERS} `{name}` is changed in place, because of {self._line}."
+
+    def _subject(self, pair: Pair) -> str:
+        variable, case = pair.variable, self.comparison.case
+        name, first = name_in(variable, case), variable.line.lineno
+        if variable.name:
+            is_marked = first <= self.change.edits[0].line <= (variable.line.end_lineno or 0)
+            line = variable.statement.source.position(first)[1]
+            return f"`{name}`" if is_marked else f"`{name}` on line {line}"
+        if len(case.given.results) > 1 and "(" not in name:
+            return f"The value returned as `{name}`"
+        return f"The value that `{variable.function}` returns"
+
+    def _function_at(self, line: int) -> str:
+        nodes = self.change.edits[0].statement.nodes
+        functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
+        around = [node for node in functions if node.lineno <= line <= (node.end_lineno or 0)]
+        return max(around, key=lambda node: node.lineno).name
 
     def _facts(self) -> Iterator[str]:
         """Yield what the learner may not know of the functions and values at the marked place."""
@@ -192,7 +206,9 @@ class FaultSentences:
             if isinstance(part, ast.Name) and form and form.step.keep and form.step.sign_free:
                 lines = "rows" if form.layout == "transposed" else "columns"
                 if form.value.ndim == 2:
-                    yield f"Here, `{part.id}` holds {form.step.name} in its {lines}."
+                    is_replaced = self._pair and self._pair.variable.name == part.id
+                    when = "Before this line" if is_replaced else "Here"
+                    yield f"{when}, `{part.id}` holds {form.step.name} in its {lines}."
                 return
 
     def _form(self, seen: Seen | None) -> Form | None:
@@ -226,9 +242,21 @@ class FaultSentences:
         written = comparison.search.trace(comparison.before.as_written, comparison.case)
         if pair and pair.values and not self.raises_here:
             seen = seen_in(written, pair.variable)
-            return bool(
-                seen and any(is_same(turn, pair.values[0], pair.form) for turn in seen.turns)
-            )
+            yours, true = pair.values
+            turns = seen.turns if seen else ()
+            if yours.shape == true.shape:  # then the sentence says nothing of the shape
+                turns = tuple(
+                    turn.reshape(yours.shape)
+                    for turn in turns
+                    if turn.squeeze().shape == yours.squeeze().shape
+                )
+            return any(is_same(turn, yours, pair.form) for turn in turns)
+        return self._crashes_as_written()
+
+    def _crashes_as_written(self) -> bool:
+        """Return whether the call raises the same error, or none, without the other repairs."""
+        comparison = self.comparison
+        written = comparison.search.trace(comparison.before.as_written, comparison.case)
         crashes = (each.call.answer.crash for each in (written, comparison.old))
         return len({crash and (crash.error, crash.message) for crash in crashes}) == 1
 
@@ -243,7 +271,9 @@ class FaultSentences:
             return None
         moved = edit.moved_to(statement)
         end = moved.end if code is self.comparison.before else moved.start + len(edit.text)
-        spans = (moved.start, end), (moved.start + 1, end - 1)  # it may be in brackets
+        spans = [(moved.start, end), (moved.start + 1, end - 1)]  # it may be in brackets
+        if edit.start == edit.end and edit.text.endswith("; "):  # a step is put before the mark
+            spans = [(moved.mark[0] + end - moved.start, moved.mark[1] + end - moved.start)]
         nodes = (node for node in statement.nodes if isinstance(node, ast.expr))
         return next((node for node in nodes if statement.span(node) in spans), None)
 

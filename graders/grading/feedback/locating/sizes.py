@@ -1,7 +1,7 @@
 """Names for sizes, such as N, D and k, as an exercise's docstring uses them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -13,6 +13,8 @@ LETTERS = {"n_components": "k"}
 
 Shape = tuple[int, ...]
 Sizes = dict[str, int]
+Observed = Sequence[tuple[Shape, Sizes]]
+"""The shapes of one value on several inputs."""
 
 
 def sizes_of(given: Problem, docstring: str) -> Sizes:
@@ -38,9 +40,25 @@ def sizes_of(given: Problem, docstring: str) -> Sizes:
     return sizes
 
 
-def in_letters(observed: Sequence[tuple[Shape, Sizes]]) -> str:
+def in_letters(observed: Observed) -> str:
     """Return the first shape, with a letter for each size that has the same one in every call."""
-    shape, words = observed[0][0], []
+    words = [word or str(size) for word, size in zip(_words(observed), observed[0][0], strict=True)]
+    return f"({', '.join(words)}{',' * (len(words) == 1)})"
+
+
+def on_every_input(observed: Observed) -> str:
+    """Return a shape in letters, or nothing if some size has no name that fits every call."""
+    return in_letters(observed) if all(_words(observed)) else ""
+
+
+def in_letters_and_numbers(observed: Observed) -> str:
+    letters, numbers = in_letters(observed), str(observed[0][0])
+    return numbers if letters == numbers else f"{letters} = {numbers}"
+
+
+def _words(observed: Observed) -> Iterator[str]:
+    """Yield for each axis its letter, or its size if that never varies, or else nothing."""
+    shape = observed[0][0]
     observed = [(other, sizes) for other, sizes in observed if len(other) == len(shape)]
     for axis, size in enumerate(shape):
         found = [
@@ -52,12 +70,7 @@ def in_letters(observed: Sequence[tuple[Shape, Sizes]]) -> str:
         is_constant = all(other[axis] == size for other, _ in observed)
         exact = [word for word in found if " " not in word]
         choices = exact or found * (not is_constant)
-        words.append(
-            choices[0] if len(choices) == 1 and not (is_constant and size == 1) else str(size)
-        )
-    return f"({', '.join(words)}{',' * (len(words) == 1)})"
-
-
-def in_letters_and_numbers(observed: Sequence[tuple[Shape, Sizes]]) -> str:
-    letters, numbers = in_letters(observed), str(observed[0][0])
-    return numbers if letters == numbers else f"{letters} = {numbers}"
+        if len(choices) == 1 and not (is_constant and size == 1):
+            yield choices[0]
+        else:
+            yield str(size) * is_constant

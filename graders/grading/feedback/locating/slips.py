@@ -70,6 +70,8 @@ def by_pattern(run: ExerciseRun, code: Code, function: str, pattern: str) -> Sli
 
 def where_it_ends(run: ExerciseRun, statement: Statement, function: str) -> Slip:
     """Return the last statement of a function that has ended without a `return`."""
-    sentence = f"`{function}` returned None, because it can end here without a `return`."
     last = statement.node.body[-1]  # type: ignore[attr-defined]
+    if isinstance(last, ast.Return):
+        return at_line(run, statement.source, last.lineno, "trace", f"`{function}` returned None.")
+    sentence = f"`{function}` returned None, because it can end here without a `return`."
     return at_line(run, statement.source, last.lineno, "trace", sentence)
