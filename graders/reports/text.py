@@ -98,12 +98,15 @@ def failure(exercise: ExerciseResult, *, named: bool = False, with_points: bool 
 def _steps(exercise: ExerciseResult) -> list[str]:
     """Return the lines of a table of the learner's steps."""
     cells = [
-        [plain(text) for text in (wording.place(step, exercise), step.name, wording.shape(step))]
+        [plain(text) for text in (wording.in_file(step), step.name, wording.shape(step))]
         for step in exercise.steps
     ]
     widths = [min(max(map(len, column)), MAX_COLUMN) for column in zip(*cells, strict=True)]
     lines = [click.style("  Your steps, in the order in which they ran:", dim=True)] * bool(cells)
+    file = None
     for step, texts in zip(exercise.steps, cells, strict=True):
+        if file != (file := wording.file_of(step, exercise)) and file:
+            lines.append(click.style(f"  In {plain(file)}:", dim=True))
         head = "  ".join(["", *map(str.ljust, texts, widths), f"{step.status:<7}", ""])
         if len(head) < WIDTH - MIN_ROOM:
             line = paragraph(wording.meaning(step), head)

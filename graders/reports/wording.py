@@ -53,10 +53,17 @@ def more_to_fix(exercise: ExerciseResult) -> str:
 
 def place(found: Slip | StepResult, exercise: ExerciseResult | None) -> str:
     """Return where a line is. The file is left out if it is the exercise's only one."""
+    return ", ".join(filter(None, [file_of(found, exercise), in_file(found)]))
+
+
+def file_of(found: Slip | StepResult, exercise: ExerciseResult | None) -> str:
     is_alone = exercise is not None and not exercise.imports
-    file = "" if is_alone or not found.file.endswith((".py", ".ipynb")) else f"{found.file}, "
+    return "" if is_alone or not found.file.endswith((".py", ".ipynb")) else found.file
+
+
+def in_file(found: Slip | StepResult) -> str:
     cell = "" if found.cell is None else f"cell {found.cell}, "
-    return f"{file}{cell}line {found.line}"
+    return f"{cell}line {found.line}"
 
 
 def shape(step: StepResult) -> str:

@@ -15,6 +15,7 @@ def steps_make_ill_conditioned(given: Any) -> Iterator[Step]:
     yield Step("the planted singular values", given.sigma, about, keep=given.d)
     yield Step("the exponents of the singular values", np.log10(given.sigma), keep=given.d)
     yield Step("the natural logarithms of the singular values", np.log(given.sigma), keep=given.d)
+    yield Step("the rotated table", given.expected["X"])
     tall, square = (given.n, given.d), (given.d, given.d)
     orders = [tall, square], [square, tall]  # either factor may be drawn first
     for draw, shapes in product(("normal", "uniform"), orders):

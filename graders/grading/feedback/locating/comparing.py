@@ -1,5 +1,6 @@
 """Compares each variable of the code before and after a repair."""
 
+import ast
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -9,7 +10,7 @@ from graders.authoring import Case, Role
 from graders.authoring.numerics.measures import Array
 from graders.common.light_dataclass import dataclass
 from graders.course.stubs import docstring_of
-from graders.grading.feedback.locating.code import Code
+from graders.grading.feedback.locating.code import Change, Code
 from graders.grading.feedback.locating.differences import is_same
 from graders.grading.feedback.locating.search import Search, Traced
 from graders.grading.feedback.locating.sizes import Sizes, sizes_of
@@ -87,7 +88,7 @@ class Comparison:
     def pairs(self) -> list[Pair]:
         """Return the variables that had a value before the repair, in order of time."""
         variables, answer = self.old.trace.in_order(), self.old.call.answer
-        pairs = [self._pair(variable, minds_signs=False) for variable in variables]
+        pairs = [self._pair(each, minds_signs=self._may_flip_signs(each)) for each in variables]
         is_about_values = not (answer.crash or answer.changed or self.case.role is Role.MEMORY)
         if not is_about_values or any(pair.values for pair in pairs):
             return pairs
@@ -126,6 +127,22 @@ class Comparison:
         seen = self.old.trace.seen[pair.variable.node]
         words = {"tuple": "a tuple", "none": "None", "function": "a function that is not called"}
         return words.get(seen.sort, "") if pair.form and not seen.turns else ""
+
+    def ends_alike(self, variable: Variable) -> bool:
+        """Return whether the repair leaves a variable's last value as it is."""
+        turns = [*_turns(self.old.trace.seen[variable.node], seen_in(self.new, variable))]
+        return bool(turns) and is_same(*turns[-1], None)
+
+    def change_of(self, variable: Variable) -> Change | None:
+        file = variable.statement.key[0]
+        return next(
+            (each for each in self.after.changes if each.touches(file, variable.line)), None
+        )
+
+    def _may_flip_signs(self, variable: Variable) -> bool:
+        """Return whether an edited line changes a value in place, and so sets its signs."""
+        change = self.change_of(variable)
+        return bool(change and not change.is_step and isinstance(variable.line, ast.AugAssign))
 
     def _form_on(self, case: Case, variable: Variable) -> Form | None:
         seen = seen_in(self.search.trace(self.after, case), variable)

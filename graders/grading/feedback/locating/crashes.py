@@ -227,6 +227,8 @@ class CrashSite:
             return f"The left side takes {len(node.elts)} values."
         if "0-dimensional array given" in message:
             return "A matrix is needed here, even for one column."
+        if self.crash.error == "AxisError":
+            return "The axes of an array are numbered from 0."
         if "too many indices" in message:
             return "There are more indices than the array has axes."
         if "truth value of an array" in message:

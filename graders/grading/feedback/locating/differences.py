@@ -54,9 +54,9 @@ def needed(form: Form, found: Form | None) -> Form:
     return replace(form, part={REVERSED: ALL, KEPT_REVERSED: KEPT}.get(form.part, form.part))
 
 
-def is_same(yours: Array, true: Array, form: Form | None) -> bool:
+def is_same(yours: Array, true: Array, form: Form | None, tolerance: float = SAME) -> bool:
     """Return whether two values are equal, but for any signs that the step leaves free."""
-    return yours.shape == true.shape and _close(_aligned(yours, true, form), true, SAME)
+    return yours.shape == true.shape and _close(_aligned(yours, true, form), true, tolerance)
 
 
 def difference(
@@ -73,6 +73,8 @@ def difference(
     """
     found, form = forms
     wanted, shapes = name_of(needed(form, found), sizes), _shapes([(yours, true, sizes), *others])
+    if true.shape == form.value.T.shape != form.value.shape:  # a later line turns it round
+        shapes = shapes.replace("it must have", "the code after it needs")
     # "The value returned as Z should hold the result Z" would say nothing.
     is_named = not (subject.startswith("The value") and wanted.startswith("the result"))
     if yours.squeeze().shape == true.squeeze().shape:
@@ -165,8 +167,12 @@ def _of_values(yours: Array, true: Array, sizes: Sizes, others: Pairs) -> Iterat
         if true.size > 2 and not is_multiple and _close(yours / yours.sum(), powers / powers.sum()):
             yield f"{values} are proportional to the {words}s of {right}"
     if is_multiple and ratio > 0:
-        is_steady = all((norm(a) > norm(b)) == (ratio > 1) for a, b, _ in others)
-        is_steady &= true.size > 1 or true.item() > 0
+        if true.size > 1:  # a factor that varies may be above 1 on one input and below on another
+            is_steady = all(_close(abs(a), ratio * abs(b)) for a, b, _ in others)
+        else:
+            is_steady = true.item() > 0 and all(
+                (norm(a) > norm(b)) == (ratio > 1) for a, b, _ in others
+            )
         too = ("too large" if ratio > 1 else "too small") if is_steady else "wrong"
         yield f"{values} are all {too} by one factor" if true.size > 1 else f"{values} is {too}"
     if true.size > 1:

@@ -11,7 +11,8 @@ from graders.grading.feedback.locating.code import Change, Code, Statement
 from graders.grading.feedback.locating.comparing import Comparison, Pair, seen_in
 from graders.grading.feedback.locating.crashes import crash_site
 from graders.grading.feedback.locating.differences import difference, is_same, name_of, needed
-from graders.grading.feedback.locating.step_list import name_in
+from graders.grading.feedback.locating.step_list import is_a_size, name_in
+from graders.grading.feedback.locating.tracing import Variable
 from graders.grading.feedback.locating.truth import KEPT, Form
 from graders.runners.answers import Seen
 
@@ -38,13 +39,14 @@ class FaultSentences:
     def what_is_wrong(self) -> str:
         """Return sentences whose first says what is wrong with a value, or else nothing."""
         crash = self._crash(origins=False)
-        sources = self._of_call(), self._of_operand(), self._of_values()
+        of_call = [*self._of_call()]
+        sources = of_call, self._of_operand(), self._of_values()
         first = next((sentence for source in sources for sentence in source), crash)
         is_result = crash and first != crash and self._crashes_as_written()
         later = f"That is why {_lowered(crash)}" if is_result else ""
         if first and self.comparison.is_about_rare_input:
             first = f"On some inputs, {_lowered(first)}"
-        elif first and not (first.startswith(CALLERS) or self._is_as_written()):
+        elif first and not (of_call or first.startswith(CALLERS) or self._is_as_written()):
             first = f"Once the other faults are fixed, {_lowered(first)}"
         facts = [fact for fact in self._facts() if "as rows, but" not in first]
         return " ".join(filter(None, [first, *facts, later]))
@@ -129,7 +131,7 @@ class FaultSentences:
         """Yield a sentence if the line works on one step where it needs another."""
         comparison, line = self.comparison, self._line.capitalize()
         old, new = self._node_in(comparison.before), self._node_in(comparison.after)
-        if len(self.change.edits) > 1 or old is None or new is None:
+        if len(self.change.edits) > 1 or old is None or new is None or self._line_is_sound:
             return
         found = self._form(comparison.old.trace.seen.get(old))
         wanted = self._form(comparison.new.trace.seen.get(new))
@@ -161,11 +163,36 @@ class FaultSentences:
             sentence = difference(
                 self._subject(pair), *pair.values, forms, comparison.sizes, others
             )
-            yield sentence if self._is_here(pair) else f"{sentence} The cause is on {self._line}."
+            if forms[0] and forms[0].is_true and _is_one_of_several(pair.variable):
+                # The missing step may as well go on a later line.
+                sentence = sentence.replace("but it should hold", "but the code after it needs")
+            yield sentence if self._is_here(pair) else f"{sentence} {self._cause()}"
         old, new = comparison.old.call.answer, comparison.new.call.answer
         for position in sorted(old.changed.keys() - new.changed.keys()):
             name = [*comparison.case.given.arguments][position]
             yield f"{CALLERS} `{name}` is changed in place, because of {self._line}."
+
+    @property
+    def _line_is_sound(self) -> bool:
+        """Return whether the line gives true steps already, and the change makes no others."""
+        seen = self.comparison.old.trace.seen
+        here = [*filter(self._is_here, self.comparison.pairs)]
+        if any(is_a_size(pair.variable) for pair in here):
+            return True
+        forms = [self._form(seen[pair.variable.node]) for pair in here]
+        return (
+            bool(forms)
+            and all(form and form.is_true for form in forms)
+            and not self.makes_a_true_step
+        )
+
+    def _cause(self) -> str:
+        """Return what the change proves of the cause. A sound line may only make up for another."""
+        if not self._line_is_sound:
+            return f"The cause is on {self._line}."
+        if self.change.is_step:
+            return f"The cause is on {self._line} or after it."
+        return f"One way to put it right is a change to {self._line}."
 
     def _subject(self, pair: Pair) -> str:
         variable, case = pair.variable, self.comparison.case
@@ -280,6 +307,13 @@ class FaultSentences:
     def _parent(self, node: ast.AST) -> ast.AST | None:
         nodes = self._statement_in(self.comparison.before).nodes
         return next((other for other in nodes if node in ast.iter_child_nodes(other)), None)
+
+
+def _is_one_of_several(variable: Variable) -> bool:
+    match variable.line:
+        case ast.Assign([ast.Tuple()], ast.Tuple()):
+            return True
+    return False
 
 
 def _lowered(sentence: str) -> str:

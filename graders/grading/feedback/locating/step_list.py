@@ -7,11 +7,11 @@ from dataclasses import replace
 from graders.authoring import Case
 from graders.grading.feedback.faults import wrong_results
 from graders.grading.feedback.locating.comparing import Comparison, Pair, seen_in, sizes_in
-from graders.grading.feedback.locating.differences import is_same, name_of, needed
+from graders.grading.feedback.locating.differences import RELATED, is_same, name_of, needed
 from graders.grading.feedback.locating.search import Traced
 from graders.grading.feedback.locating.sizes import in_letters
 from graders.grading.feedback.locating.tracing import Variable
-from graders.grading.feedback.locating.truth import Form
+from graders.grading.feedback.locating.truth import KEPT_REVERSED, Form
 from graders.reports.record import StepResult, StepStatus
 
 MAX_STEPS = 40
@@ -29,6 +29,8 @@ def steps_of(comparison: Comparison, shown: Case) -> list[StepResult]:
             continue
         if status == "right" and (result := _wrong_result(comparison, on_shown, variable)):
             status, step = "wrong", result  # it is some true step, but not the one to return
+        elif status == "right" and _is_right_by_chance(comparison, shown, variable):
+            status, step = "unknown", None
         shapes = [
             (each.shape, size) for each, size in zip((seen, other), sizes, strict=True) if each
         ]
@@ -52,14 +54,23 @@ def name_in(variable: Variable, case: Case) -> str:
     return f"{variable.function}()"
 
 
+def is_a_size(variable: Variable) -> bool:
+    """Return whether a variable is unpacked from a shape. Any names will do for those."""
+    return getattr(getattr(variable.line, "value", None), "attr", "") == "shape"
+
+
 def _judged(comparison: Comparison) -> Iterator[tuple[Variable, StepStatus, str | None]]:
     pairs, changes = comparison.pairs, comparison.after.changes
     sizes = sizes_in(comparison.run, comparison.generic_case)
-    has_wrong = False
+    has_wrong = any(
+        pair.values and pair.form and comparison.change_of(pair.variable) for pair in pairs
+    )
     for number, pair in enumerate(pairs):
         variable, seen = pair.variable, comparison.old.trace.seen[pair.variable.node]
         form = comparison.form_of(variable) or pair.form
         found = comparison.recognise(seen.turns[-1]) if seen.turns else None
+        if pair.values and pair.form and comparison.ends_alike(variable):
+            form = pair.form if comparison.change_of(variable) else form  # an earlier turn is wrong
         is_changed = _is_changed(comparison, variable)
         is_first = not has_wrong and not _is_in_a_sound_helper(comparison, variable)
         is_wrong = bool(pair.values and (is_changed or is_first))
@@ -71,7 +82,7 @@ def _judged(comparison: Comparison) -> Iterator[tuple[Variable, StepStatus, str 
         elif form and (is_wrong or (is_changed and comparison.in_place_of_numbers(pair))):
             has_wrong = True
             yield variable, "wrong", _wanted(comparison, pair, needed(form, found))
-        elif _is_blank(pair):
+        elif _is_blank(pair) or is_a_size(variable):
             continue
         elif is_wrong and found and found.is_true:  # the repair has only gone another way
             yield variable, "right", name_of(found, sizes)
@@ -85,16 +96,26 @@ def _judged(comparison: Comparison) -> Iterator[tuple[Variable, StepStatus, str 
         ):
             continue
         elif form and pair.values:
-            yield variable, "follows", _wanted(comparison, pair, form)
+            asked = form if _is_from_eigh(variable) else needed(form, found)
+            yield variable, "follows", _wanted(comparison, pair, asked)
+        elif (
+            form
+            and comparison.change_of(variable)
+            and (
+                form.part == KEPT_REVERSED or comparison.on_other_inputs(variable, comparison.case)
+            )
+        ):
+            continue  # it may have a part in its line's fault, which this input does not show
         elif form and pair.form and seen.turns:
             yield variable, "right", name_of(form, sizes)
         else:
             yield variable, "unknown", None
     if comparison.old.call.answer.crash:  # a faulty line may not have given a value at all
-        known = {pair.variable.key for pair in pairs}
+        written = {variable.key for variable in comparison.old.trace.variables}
+        unreached = written - {pair.variable.key for pair in pairs}
         for variable in comparison.new.trace.in_order():
             if (
-                variable.key not in known
+                variable.key in unreached
                 and not _is_passed_on(variable)
                 and _is_changed(comparison, variable)
                 and (form := comparison.form_of(variable))
@@ -118,10 +139,19 @@ def _wanted(comparison: Comparison, pair: Pair, form: Form) -> str:
     return name
 
 
+def _is_from_eigh(variable: Variable) -> bool:
+    """Return whether a variable comes straight from a solver that puts the smallest first."""
+    return _function_called(variable) in ("eigh", "eigvalsh")
+
+
+def _function_called(variable: Variable) -> str:
+    value = getattr(variable.line, "value", None)
+    return ast.unparse(value.func).rpartition(".")[2] if isinstance(value, ast.Call) else ""
+
+
 def _is_blank(pair: Pair) -> bool:
     """Return whether a line only makes room for values that later lines fill in."""
-    value = getattr(pair.variable.line, "value", None)
-    function = ast.unparse(value.func).rpartition(".")[2] if isinstance(value, ast.Call) else ""
+    function = _function_called(pair.variable)
     is_resized = bool(pair.values and pair.values[0].shape != pair.values[1].shape)
     return function.removesuffix("_like") in ("zeros", "empty") and not is_resized
 
@@ -131,7 +161,12 @@ def _step_made_from(variable: Variable, later: list[Pair]) -> Form | None:
     sources = {variable.name or variable.function}
     for pair in later:
         nodes = ast.walk(pair.variable.line)
-        reads = (node for node in nodes if isinstance(node, ast.Name | ast.Attribute))
+        reads = (
+            node
+            for node in nodes
+            if isinstance(node, ast.Name | ast.Attribute)
+            if isinstance(node.ctx, ast.Load) or isinstance(pair.variable.line, ast.AugAssign)
+        )
         if sources & {
             name for node in reads for name in (ast.unparse(node), getattr(node, "attr", ""))
         }:
@@ -143,8 +178,7 @@ def _step_made_from(variable: Variable, later: list[Pair]) -> Form | None:
 
 def _is_changed(comparison: Comparison, variable: Variable) -> bool:
     """Return whether a change of its own line alters a variable, and not only its neighbour."""
-    code, file = comparison.after, variable.statement.key[0]
-    change = next((each for each in code.changes if each.touches(file, variable.line)), None)
+    code, change = comparison.after, comparison.change_of(variable)
     is_shared = isinstance(getattr(variable.line, "value", None), ast.Tuple)
     if change is None or not is_shared or len(code.changes) == 1:
         return change is not None
@@ -157,11 +191,29 @@ def _is_changed(comparison: Comparison, variable: Variable) -> bool:
 
 def _is_another_true_value(comparison: Comparison, pair: Pair) -> bool:
     """Return whether a value is its true step, but of another turn or another random draw."""
-    if not (pair.values and pair.form) or pair.values[0].shape != pair.values[1].shape:
+    if not (pair.values and pair.form):
+        return False
+    if comparison.ends_alike(pair.variable):
+        return True
+    if pair.values[0].shape != pair.values[1].shape:
         return False
     last = comparison.old.trace.seen[pair.variable.node].turns[-1]
     found, form = comparison.recognise(last), comparison.form_of(pair.variable)
     return bool(found and form and found.key == form.key and not is_same(*pair.values, form))
+
+
+def _is_right_by_chance(comparison: Comparison, shown: Case, variable: Variable) -> bool:
+    """Return whether a step of code that has no repair is untrue on another input."""
+    search, form = comparison.search, comparison.form_of(variable)
+    if form is None or comparison.after.changes:
+        return False
+    for case in (shown, comparison.second_case):
+        seen = seen_in(search.trace(comparison.before, case), variable, may_move=False)
+        true = [each.value.squeeze() for each in search.truth(case).forms if each.key == form.key]
+        for value in seen.turns[-1:] if seen and true else ():
+            if not any(is_same(value.squeeze(), each, form, RELATED) for each in true):
+                return True
+    return False
 
 
 def _is_in_a_sound_helper(comparison: Comparison, variable: Variable) -> bool:
@@ -185,11 +237,16 @@ def _wrong_result(comparison: Comparison, traced: Traced, variable: Variable) ->
         if not each.name and each.function == variable.function
         if each.key == variable.key or last.get(getattr(each.node, "id", "?")) == variable.key
     }
-    if call.answer.crash or not (names and (names := names & {*wrong_results(call)})):
+    if call.answer.crash or not (names := names & {*call.given.results}):
         return ""
     checks = (each for each in comparison.run.broken if each.reads(call.case) and not each.together)
     failures = (check.mismatch([call]) for check in checks)
-    wrong = (failure.subject for failure in failures if failure and failure.subject in names)
+    wrong = (
+        failure.subject
+        for failure in filter(None, failures)
+        if failure.subject in names
+        and (failure.as_digits or failure.subject in wrong_results(call))
+    )
     return next((f"the result `{name}`" for name in wrong), "")
 
 
