@@ -4,7 +4,7 @@ from collections import Counter
 
 from graders.reports.record import ExerciseResult, Feedback, Slip, StepResult
 
-FOLLOWS = 'A step that "follows" is wrong only because of an earlier fault.'
+FOLLOWS = 'A step that "follows" is wrong because of an earlier fault.'
 
 
 def remark(exercise: ExerciseResult, *, with_codes: bool = True) -> str:

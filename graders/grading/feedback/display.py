@@ -69,6 +69,11 @@ def call_text(case: Case) -> tuple[str, ShortCall | None]:
     return text, ShortCall(_pasteable(case, saved), files)
 
 
+def outline(case: Case) -> str:
+    """Return a call with only the shapes of its arrays."""
+    return _pasteable(case, lambda array: f"<array of shape {array.shape}>")
+
+
 def _expression(array: Array) -> str:
     if array.size > 1 and np.array_equal(array, seeded_normal(array.shape)):
         return f"np.random.default_rng(0).normal(size={array.shape})"

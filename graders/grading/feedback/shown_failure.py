@@ -40,6 +40,8 @@ def explain(
     if crash := failure.call.answer.crash:
         claim = f"{display.name_of_code(failure.call.given)} {_how_it_stopped(crash, run)}"
         source = run.submission.files.get(crash.frames[-1][0]) if crash.frames else None
+        if crash.ending == "timeout" and short_call:  # the numbers seldom matter, and fill a screen
+            call = display.outline(failure.call.case)
         is_stub = source is not run.source or run.is_unwritten(failure.call)
         rows = _crash_rows(crash, run.submission, is_stub=is_stub)
     else:

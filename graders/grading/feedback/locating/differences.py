@@ -16,8 +16,8 @@ from graders.grading.feedback.locating.truth import (
     Form,
 )
 
-SAME, RELATED = 1e-11, 1e-7
-"""How far two arrays may differ, as a share of their size, to be equal and to fit a relation."""
+SAME, RELATED, SLIGHT = 1e-11, 1e-7, 1e-4
+"""How far two arrays may differ, for their size, to be equal, related, or nearly equal."""
 Pairs = Sequence[tuple[Array, Array, Sizes]]
 PIECES = ("row", "column", "entry")
 TRANSPOSE = "the transpose of "
@@ -142,7 +142,7 @@ def _of_values(yours: Array, true: Array, sizes: Sizes, others: Pairs) -> Iterat
         yield f"{values} {are} zero"
     if _close(yours, np.trunc(true)) or _close(yours, np.floor(true)):
         yield "the fractions are cut off"
-    if _close(yours, true, 1e-4):
+    if _close(yours, true, SLIGHT):
         yield f"{values} {are} slightly off, by more than rounding explains"
     if true.size == 1 and {
         gap := (yours - true).item(),
@@ -270,8 +270,8 @@ def _count(form: Form, sizes: Sizes) -> str:
 def _shapes(pairs: Pairs) -> str:
     """Return both shapes in letters. A mere number would be that of an input that is not shown."""
     has, must = (
-        _in_words([(pair[side].shape, pair[2]) for pair in pairs], verb)
-        for side, verb in enumerate((("is", "has"), ("be", "have")))
+        _in_words([(yours.shape, sizes) for yours, _, sizes in pairs], ("is", "has")),
+        _in_words([(true.shape, sizes) for _, true, sizes in pairs], ("be", "have")),
     )
     return f"it {has or 'has the wrong shape'}" + f", and it must {must}" * bool(must)
 

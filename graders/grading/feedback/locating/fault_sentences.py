@@ -11,8 +11,7 @@ from graders.grading.feedback.locating.code import Change, Code, Statement
 from graders.grading.feedback.locating.comparing import Comparison, Pair, seen_in
 from graders.grading.feedback.locating.crashes import crash_site
 from graders.grading.feedback.locating.differences import difference, is_same, name_of, needed
-from graders.grading.feedback.locating.step_list import is_a_size, name_in
-from graders.grading.feedback.locating.tracing import Variable
+from graders.grading.feedback.locating.step_list import has_neighbours, is_a_size, name_in
 from graders.grading.feedback.locating.truth import KEPT, Form
 from graders.runners.answers import Seen
 
@@ -163,7 +162,12 @@ class FaultSentences:
             sentence = difference(
                 self._subject(pair), *pair.values, forms, comparison.sizes, others
             )
-            if forms[0] and forms[0].is_true and _is_one_of_several(pair.variable):
+            if (
+                forms[0]
+                and forms[0].is_true
+                and pair.variable.name
+                and has_neighbours(pair.variable)
+            ):
                 # The missing step may as well go on a later line.
                 sentence = sentence.replace("but it should hold", "but the code after it needs")
             yield sentence if self._is_here(pair) else f"{sentence} {self._cause()}"
@@ -307,13 +311,6 @@ class FaultSentences:
     def _parent(self, node: ast.AST) -> ast.AST | None:
         nodes = self._statement_in(self.comparison.before).nodes
         return next((other for other in nodes if node in ast.iter_child_nodes(other)), None)
-
-
-def _is_one_of_several(variable: Variable) -> bool:
-    match variable.line:
-        case ast.Assign([ast.Tuple()], ast.Tuple()):
-            return True
-    return False
 
 
 def _lowered(sentence: str) -> str:

@@ -3,34 +3,33 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
-from graders.authoring import Case
+from graders.authoring import Case, Mismatch
 from graders.grading.feedback.faults import wrong_results
 from graders.grading.feedback.locating.comparing import Comparison, Pair, seen_in, sizes_in
-from graders.grading.feedback.locating.differences import RELATED, is_same, name_of, needed
-from graders.grading.feedback.locating.search import Traced
+from graders.grading.feedback.locating.differences import RELATED, SLIGHT, is_same, name_of, needed
 from graders.grading.feedback.locating.sizes import in_letters
 from graders.grading.feedback.locating.tracing import Variable
 from graders.grading.feedback.locating.truth import KEPT_REVERSED, Form
 from graders.reports.record import StepResult, StepStatus
 
 MAX_STEPS = 40
+Judgement = tuple[StepStatus, str | None]
+"""A status, and the step that the value is or should be."""
+UNKNOWN: Judgement = "unknown", None
 
 
 def steps_of(comparison: Comparison, shown: Case) -> list[StepResult]:
     """Return the steps of the code as it is written, with their shapes on the shown input."""
-    run, on_shown = comparison.run, comparison.search.trace(comparison.before, shown)
-    generic = comparison.search.trace(comparison.before, comparison.generic_case)
-    sizes = sizes_in(run, shown), sizes_in(run, comparison.generic_case)
+    run, cases = comparison.run, (shown, comparison.generic_case)
+    traces = [comparison.search.trace(comparison.before, case) for case in cases]
+    sizes = [sizes_in(run, case) for case in cases]
     steps = []
-    for variable, status, step in _judged(comparison):
-        seen, other = (seen_in(each, variable, may_move=False) for each in (on_shown, generic))
+    for variable, (status, step) in _Judge(comparison, shown).judgements():
+        seen, other = (seen_in(each, variable, may_move=False) for each in traces)
         if seen is None and status != "wrong":
             continue
-        if status == "right" and (result := _wrong_result(comparison, on_shown, variable)):
-            status, step = "wrong", result  # it is some true step, but not the one to return
-        elif status == "right" and _is_right_by_chance(comparison, shown, variable):
-            status, step = "unknown", None
         shapes = [
             (each.shape, size) for each, size in zip((seen, other), sizes, strict=True) if each
         ]
@@ -59,89 +58,180 @@ def is_a_size(variable: Variable) -> bool:
     return getattr(getattr(variable.line, "value", None), "attr", "") == "shape"
 
 
-def _judged(comparison: Comparison) -> Iterator[tuple[Variable, StepStatus, str | None]]:
-    pairs, changes = comparison.pairs, comparison.after.changes
-    sizes = sizes_in(comparison.run, comparison.generic_case)
-    has_wrong = any(
-        pair.values and pair.form and comparison.change_of(pair.variable) for pair in pairs
-    )
-    for number, pair in enumerate(pairs):
-        variable, seen = pair.variable, comparison.old.trace.seen[pair.variable.node]
+def has_neighbours(variable: Variable) -> bool:
+    """Return whether a variable's line gives several values, each from its own expression."""
+    return isinstance(getattr(variable.line, "value", None), ast.Tuple)
+
+
+class _Judge:
+    """Judges each variable. Where the evidence is mixed, the variable is left out."""
+
+    def __init__(self, comparison: Comparison, shown: Case):
+        self._comparison, self._shown = comparison, shown
+        self._sizes = sizes_in(comparison.run, comparison.generic_case)
+        self._has_wrong = any(
+            pair.values and pair.form and comparison.change_of(pair.variable)
+            for pair in comparison.pairs
+        )
+
+    def judgements(self) -> Iterator[tuple[Variable, Judgement]]:
+        for number, pair in enumerate(self._comparison.pairs):
+            judgement = self._judged(pair, self._comparison.pairs[number + 1 :])
+            if judgement and judgement[0] == "right":
+                judgement = self._confirmed(pair.variable, judgement)
+            if judgement:
+                self._has_wrong |= judgement[0] == "wrong"
+                yield pair.variable, judgement
+        if self._comparison.old.call.answer.crash:
+            yield from self._unreached()
+
+    def _judged(self, pair: Pair, later: list[Pair]) -> Judgement | None:
+        comparison, variable = self._comparison, pair.variable
+        seen, is_changed = comparison.old.trace.seen[variable.node], self._is_changed(variable)
         form = comparison.form_of(variable) or pair.form
         found = comparison.recognise(seen.turns[-1]) if seen.turns else None
-        if pair.values and pair.form and comparison.ends_alike(variable):
-            form = pair.form if comparison.change_of(variable) else form  # an earlier turn is wrong
-        is_changed = _is_changed(comparison, variable)
-        is_first = not has_wrong and not _is_in_a_sound_helper(comparison, variable)
+        if not (comparison.after.changes or variable.name or form):
+            return self._as_a_result(variable) or self._unknown(pair)
+        if form and pair.values and not is_changed and self._is_of_another_turn(pair, found, form):
+            return "right", name_of(form, self._sizes)
+        if is_changed and pair.values and comparison.ends_alike(variable):
+            form = pair.form  # it is an earlier turn that is wrong
+        is_first = not (self._has_wrong or self._is_in_a_sound_helper(variable))
         is_wrong = bool(pair.values and (is_changed or is_first))
-        is_unnamed = not (changes or variable.name or pair.form)
-        if is_unnamed and (result := _wrong_result(comparison, comparison.old, variable)):
-            yield variable, "wrong", result
-        elif form and not is_changed and _is_another_true_value(comparison, pair):
-            yield variable, "right", name_of(form, sizes)
-        elif form and (is_wrong or (is_changed and comparison.in_place_of_numbers(pair))):
-            has_wrong = True
-            yield variable, "wrong", _wanted(comparison, pair, needed(form, found))
-        elif _is_blank(pair) or is_a_size(variable):
-            continue
-        elif is_wrong and found and found.is_true:  # the repair has only gone another way
-            yield variable, "right", name_of(found, sizes)
-        elif is_wrong and (later := _step_made_from(variable, pairs[number + 1 :])):
-            has_wrong = True
-            yield variable, "wrong", f"a step towards {name_of(needed(later, None), sizes)}"
-        elif (
-            _is_passed_on(variable)
-            or seen.holds not in ("f", "c", "i")
-            or (seen.sort == "int" and not pair.form)
-        ):
-            continue
-        elif form and pair.values:
-            asked = form if _is_from_eigh(variable) else needed(form, found)
-            yield variable, "follows", _wanted(comparison, pair, asked)
-        elif (
-            form
-            and comparison.change_of(variable)
-            and (
-                form.part == KEPT_REVERSED or comparison.on_other_inputs(variable, comparison.case)
-            )
-        ):
-            continue  # it may have a part in its line's fault, which this input does not show
-        elif form and pair.form and seen.turns:
-            yield variable, "right", name_of(form, sizes)
-        else:
-            yield variable, "unknown", None
-    if comparison.old.call.answer.crash:  # a faulty line may not have given a value at all
+        if form and (is_wrong or (is_changed and comparison.in_place_of_numbers(pair))):
+            return "wrong", self._wanted(pair, needed(form, found))
+        if _is_blank(pair) or is_a_size(variable):
+            return None
+        if is_wrong and found and found.is_true:  # the repair has only gone another way
+            return "right", name_of(found, self._sizes)
+        if is_wrong and (step := _step_made_from(variable, later)):
+            return "wrong", f"a step towards {name_of(needed(step, None), self._sizes)}"
+        if not (form and seen.turns and (pair.values or pair.form) and self._unknown(pair)):
+            return self._unknown(pair)
+        if pair.values:
+            is_ascending = _function_called(variable) in ("eigh", "eigvalsh")
+            return "follows", self._wanted(pair, form if is_ascending else needed(form, found))
+        is_doubtful = form.part == KEPT_REVERSED and comparison.change_of(variable)
+        return None if is_doubtful else ("right", name_of(form, self._sizes))
+
+    def _unknown(self, pair: Pair) -> Judgement | None:
+        """Return that a variable is not recognised, unless it is of no interest."""
+        seen = self._comparison.old.trace.seen[pair.variable.node]
+        is_numbers = seen.holds in ("f", "c", "i") and (seen.sort != "int" or pair.form)
+        return UNKNOWN if is_numbers and not _is_passed_on(pair.variable) else None
+
+    def _confirmed(self, variable: Variable, right: Judgement) -> Judgement | None:
+        """Return what is left of a step's being right, once other inputs have had their say."""
+        comparison = self._comparison
+        if wrong := self._as_a_result(variable):
+            return wrong
+        if self._failures_as_a_result(variable):
+            return None
+        if not comparison.after.changes:
+            return right if self._is_true_elsewhere(variable) else UNKNOWN
+        if comparison.change_of(variable) and not has_neighbours(variable):
+            return None  # its line is marked, though not for this value
+        is_in_doubt = comparison.change_of(variable) or comparison.is_about_rare_input
+        return None if is_in_doubt and comparison.on_other_inputs(variable, self._shown) else right
+
+    def _unreached(self) -> Iterator[tuple[Variable, Judgement]]:
+        """Yield the variables of the faulty lines that a crash has left without a value."""
+        comparison = self._comparison
         written = {variable.key for variable in comparison.old.trace.variables}
-        unreached = written - {pair.variable.key for pair in pairs}
+        unreached = written - {pair.variable.key for pair in comparison.pairs}
         for variable in comparison.new.trace.in_order():
             if (
                 variable.key in unreached
                 and not _is_passed_on(variable)
-                and _is_changed(comparison, variable)
+                and self._is_changed(variable)
                 and (form := comparison.form_of(variable))
             ):
-                if len(changes) > 1 and form.layout == "transposed":  # another may turn it back
-                    form = replace(form, layout="")
-                yield variable, "wrong", name_of(needed(form, None), sizes)
+                if len(comparison.after.changes) > 1 and form.layout == "transposed":
+                    form = replace(form, layout="")  # another change may only turn it back
+                yield variable, ("wrong", name_of(needed(form, None), self._sizes))
 
-
-def _wanted(comparison: Comparison, pair: Pair, form: Form) -> str:
-    """Return what a value should be, with the shape if its numbers are right already."""
-    name = name_of(form, sizes_in(comparison.run, comparison.generic_case))
-    if pair.values and comparison.case is comparison.generic_case:
+    def _wanted(self, pair: Pair, form: Form) -> str:
+        """Return what a value should be, with the shape if its numbers are right already."""
+        name = name_of(form, self._sizes)
+        if not pair.values or self._comparison.case is not self._comparison.generic_case:
+            return name
         yours, true = pair.values
-        if yours.ndim != true.ndim > 0 or yours.shape != true.shape == yours.T.shape:
-            has_numbers = any(
-                is_same(each.squeeze(), true.squeeze(), form) for each in (yours, yours.T)
-            )
-            shape = in_letters([(true.shape, comparison.sizes)])
-            return f"{name}, with shape {shape}" if has_numbers else name
-    return name
+        layouts = (yours, yours.T) if true.ndim and yours.shape != true.shape else ()
+        if any(is_same(each.squeeze(), true.squeeze(), form) for each in layouts):
+            return f"{name}, with shape {in_letters([(true.shape, self._sizes)])}"
+        return name
 
+    def _is_changed(self, variable: Variable) -> bool:
+        """Return whether a change of its own line alters a variable, and not only its neighbour."""
+        comparison = self._comparison
+        code, change = comparison.after, comparison.change_of(variable)
+        if change is None or not has_neighbours(variable) or len(code.changes) == 1:
+            return change is not None
+        without = comparison.search.trace(code.without(change), comparison.case)
+        old, new = seen_in(without, variable), seen_in(comparison.new, variable)
+        return not (
+            old and new and old.turns and new.turns and is_same(old.turns[-1], new.turns[-1], None)
+        )
 
-def _is_from_eigh(variable: Variable) -> bool:
-    """Return whether a variable comes straight from a solver that puts the smallest first."""
-    return _function_called(variable) in ("eigh", "eigvalsh")
+    def _is_of_another_turn(self, pair: Pair, found: Form | None, form: Form) -> bool:
+        """Return whether a value differs only as that of another turn or random draw does."""
+        if self._comparison.ends_alike(pair.variable):
+            return True
+        if not (pair.values and found and found.key == form.key):
+            return False
+        yours, true = pair.values
+        return yours.shape == true.shape and not is_same(yours, true, form, SLIGHT)
+
+    def _is_true_elsewhere(self, variable: Variable) -> bool:
+        """Return whether a variable is its step on the shown input, and on a second generic one."""
+        comparison, search = self._comparison, self._comparison.search
+        if (form := comparison.form_of(variable)) is None:
+            return True
+        for case in (self._shown, comparison.second_case):
+            seen = seen_in(search.trace(comparison.before, case), variable, may_move=False)
+            true = [each.value for each in search.truth(case).forms if each.key == form.key]
+            for value in seen.turns[-1:] if seen and true else ():
+                if not any(is_same(value.squeeze(), one.squeeze(), form, RELATED) for one in true):
+                    return False
+        return True
+
+    def _is_in_a_sound_helper(self, variable: Variable) -> bool:
+        """Return whether a variable is of a helper that no change touches."""
+        given = self._comparison.case.given
+        edited = {edit.statement.key for edit in self._comparison.after.edits}
+        is_helper = not given.script and variable.function != given.function
+        return is_helper and variable.statement.key not in edited
+
+    def _as_a_result(self, variable: Variable) -> Judgement | None:
+        """Return that a variable is wrong, if the shown call returns it and it plainly is."""
+        for failure in self._failures_as_a_result(variable):
+            if failure.as_digits or failure.subject in wrong_results(failure.call):
+                return "wrong", f"the result `{failure.subject}`"
+        return None
+
+    def _failures_as_a_result(self, variable: Variable) -> list[Mismatch]:
+        """Return the failures of each result that an unchanged line returns the variable as."""
+        comparison = self._comparison
+        ran = [
+            each for each in comparison.old.trace.in_order() if each.function == variable.function
+        ]
+        last = {each.name: each.key for each in ran}
+        names = {
+            name_in(each, self._shown)
+            for each in ran
+            if not (each.name or comparison.change_of(each))
+            if variable.key in (each.key, last.get(getattr(each.node, "id", "?")))
+        }
+        return [failure for failure in self._failures if failure.subject in names] if names else []
+
+    @cached_property
+    def _failures(self) -> list[Mismatch]:
+        """Return what the checks find wrong with the results of the shown call."""
+        comparison = self._comparison
+        call = comparison.search.trace(comparison.before, self._shown).call
+        broken = () if call.answer.crash else comparison.run.broken
+        checks = (check for check in broken if check.reads(call.case) and not check.together)
+        return [*filter(None, (check.mismatch([call]) for check in checks))]
 
 
 def _function_called(variable: Variable) -> str:
@@ -156,103 +246,29 @@ def _is_blank(pair: Pair) -> bool:
     return function.removesuffix("_like") in ("zeros", "empty") and not is_resized
 
 
-def _step_made_from(variable: Variable, later: list[Pair]) -> Form | None:
-    """Return the first step that is computed from a variable, and that the repair puts right."""
-    sources = {variable.name or variable.function}
-    for pair in later:
-        nodes = ast.walk(pair.variable.line)
-        reads = (
-            node
-            for node in nodes
-            if isinstance(node, ast.Name | ast.Attribute)
-            if isinstance(node.ctx, ast.Load) or isinstance(pair.variable.line, ast.AugAssign)
-        )
-        if sources & {
-            name for node in reads for name in (ast.unparse(node), getattr(node, "attr", ""))
-        }:
-            if pair.form and pair.values:
-                return pair.form
-            sources.add(pair.variable.name or pair.variable.function)
-    return None
-
-
-def _is_changed(comparison: Comparison, variable: Variable) -> bool:
-    """Return whether a change of its own line alters a variable, and not only its neighbour."""
-    code, change = comparison.after, comparison.change_of(variable)
-    is_shared = isinstance(getattr(variable.line, "value", None), ast.Tuple)
-    if change is None or not is_shared or len(code.changes) == 1:
-        return change is not None
-    without = comparison.search.trace(code.without(change), comparison.case)
-    old, new = seen_in(without, variable), seen_in(comparison.new, variable)
-    return not (
-        old and new and old.turns and new.turns and is_same(old.turns[-1], new.turns[-1], None)
-    )
-
-
-def _is_another_true_value(comparison: Comparison, pair: Pair) -> bool:
-    """Return whether a value is its true step, but of another turn or another random draw."""
-    if not (pair.values and pair.form):
-        return False
-    if comparison.ends_alike(pair.variable):
-        return True
-    if pair.values[0].shape != pair.values[1].shape:
-        return False
-    last = comparison.old.trace.seen[pair.variable.node].turns[-1]
-    found, form = comparison.recognise(last), comparison.form_of(pair.variable)
-    return bool(found and form and found.key == form.key and not is_same(*pair.values, form))
-
-
-def _is_right_by_chance(comparison: Comparison, shown: Case, variable: Variable) -> bool:
-    """Return whether a step of code that has no repair is untrue on another input."""
-    search, form = comparison.search, comparison.form_of(variable)
-    if form is None or comparison.after.changes:
-        return False
-    for case in (shown, comparison.second_case):
-        seen = seen_in(search.trace(comparison.before, case), variable, may_move=False)
-        true = [each.value.squeeze() for each in search.truth(case).forms if each.key == form.key]
-        for value in seen.turns[-1:] if seen and true else ():
-            if not any(is_same(value.squeeze(), each, form, RELATED) for each in true):
-                return True
-    return False
-
-
-def _is_in_a_sound_helper(comparison: Comparison, variable: Variable) -> bool:
-    """Return whether a variable is of a helper that no change touches."""
-    given = comparison.case.given
-    edited = {edit.statement.key for edit in comparison.after.edits}
-    return (
-        not given.script
-        and variable.function != given.function
-        and (variable.statement.key not in edited)
-    )
-
-
-def _wrong_result(comparison: Comparison, traced: Traced, variable: Variable) -> str:
-    """Return the result that a call returns the variable as, if a check finds that wrong."""
-    call, ran = traced.call, comparison.old.trace.in_order()
-    last = {each.name: each.key for each in ran if each.function == variable.function}
-    names = {
-        name_in(each, call.case)
-        for each in ran
-        if not each.name and each.function == variable.function
-        if each.key == variable.key or last.get(getattr(each.node, "id", "?")) == variable.key
-    }
-    if call.answer.crash or not (names := names & {*call.given.results}):
-        return ""
-    checks = (each for each in comparison.run.broken if each.reads(call.case) and not each.together)
-    failures = (check.mismatch([call]) for check in checks)
-    wrong = (
-        failure.subject
-        for failure in filter(None, failures)
-        if failure.subject in names
-        and (failure.as_digits or failure.subject in wrong_results(call))
-    )
-    return next((f"the result `{name}`" for name in wrong), "")
-
-
 def _is_passed_on(variable: Variable) -> bool:
     return (
         not variable.name
         and isinstance(variable.node, ast.Name | ast.Attribute)
         and getattr(variable.node, "attr", "") != "T"
     )
+
+
+def _step_made_from(variable: Variable, later: list[Pair]) -> Form | None:
+    """Return the first step that is computed from a variable, and that the repair puts right."""
+    sources = {variable.name or variable.function}
+    for pair in later:
+        if sources.isdisjoint(_names_read(pair.variable.line)):
+            continue
+        if pair.form and pair.values:
+            return pair.form
+        sources.add(pair.variable.name or pair.variable.function)
+    return None
+
+
+def _names_read(line: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(line):
+        if isinstance(node, ast.Name | ast.Attribute) and (
+            isinstance(node.ctx, ast.Load) or isinstance(line, ast.AugAssign)
+        ):
+            yield from (ast.unparse(node), getattr(node, "attr", ""))

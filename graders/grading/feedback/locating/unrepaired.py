@@ -12,7 +12,7 @@ from graders.grading.feedback.locating.comparing import sizes_in
 from graders.grading.feedback.locating.crashes import crash_site
 from graders.grading.feedback.locating.differences import name_of
 from graders.grading.feedback.locating.fault_sentences import DECOMPOSITIONS
-from graders.grading.feedback.locating.search import HangError, Search
+from graders.grading.feedback.locating.search import LARGE, HangError, Search
 from graders.grading.feedback.locating.sizes import in_letters
 from graders.grading.verdict.run import ExerciseRun
 from graders.reports.record import Slip
@@ -53,6 +53,14 @@ def other_method(search: Search, run: ExerciseRun, code: Code, case: Case) -> Sl
     if len(calls) != 1:
         return None
     [(statement, node, name)] = calls
+    rules = (check for check in run.broken if check.kind in ("route", "stability"))
+    failing = [failure.call.case for check in rules for failure in run.failures(check)[:1]]
+    if any(
+        node not in search.trace(code, other).trace.seen
+        for other in failing
+        if other.table and other.table.X.size <= LARGE
+    ):
+        return None  # the failing input takes another branch
     turns = seen[node.args[0]].turns if node.args[0] in seen else ()
     if not (form := search.truth(case).recognise(turns[-1]) if turns else None):
         return None
