@@ -92,6 +92,8 @@ def difference(
             return _other_step(subject, found, needed(form, found), sizes)
         if not found.step.name.startswith("the result"):
             return f"{subject} is wrong: it holds {name_of(found, sizes)}."
+    if found and not (is_other or form.layout in PIECES or is_same(yours, true, form, SLIGHT)):
+        return f"{subject} holds {wanted}, but not as it should be at this point."
     with np.errstate(all="ignore"):
         if yours.shape == true.shape:
             alike = [each for each in others if each[0].shape == each[1].shape]

@@ -177,8 +177,8 @@ class _Judge:
         """Return whether a value differs only as that of another turn or random draw does."""
         if self._comparison.ends_alike(pair.variable):
             return True
-        if not (pair.values and found and found.key == form.key):
-            return False
+        if not (pair.values and found and found.key == form.key) or self._shown.given.script:
+            return False  # in a script, it would be left over from an earlier call
         yours, true = pair.values
         return yours.shape == true.shape and not is_same(yours, true, form, SLIGHT)
 
