@@ -78,7 +78,7 @@ def test_known_slip(sample):
         ("Xc = X - mean", "Xc = (X - mean).sort()", 4, "`Xc` is None"),
         ("U, S, Vt =", "U, Vt, S =", 5, "`Vt` holds the singular values, but it should hold"),
         ("Vt[:k].T", "S.T[:, :k]", None, "`S` was unpacked on line 5, as result 2 of 3 from svd."),
-        ("import numpy as np", "import math", 1, "`np` is never imported."),
+        ("import numpy as np", "import math", 1, "`np` is not imported under that name."),
         ("return Z, W, explained, mean", "Z, W, explained, mean", 9, "may lack a return"),
         ("len(X)", "n_samples", 8, "a global variable left over from another cell"),
         ("    mean =", "    raise NotImplementedError\n    mean =", 3, "left over from the stub"),
