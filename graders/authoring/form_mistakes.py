@@ -37,14 +37,15 @@ def forbidden_function(call: FailedCall[Problem]) -> bool:
 def return_order(call: FailedCall[Problem]) -> bool:
     names = call.given.results
     results = [call.raw(name) for name in names]
-    return not all(map(call.is_right, names)) and any(
-        all(map(call.is_right, names, order)) for order in permutations(results)
-    )
+    wrong = next((name for name in names if not call.is_right(name)), None)
+    if wrong is None or not any(call.is_right(wrong, other) for other in results):
+        return False
+    return any(all(map(call.is_right, names, order)) for order in permutations(results))
 
 
 @mistake(
     "transposed-output",
-    "Your values are right, but transposed. Check what a row is and what a column is.",
+    "A result has the right values, but is transposed. Check what a row is and what a column is.",
     "shapes",
     "*",
 )

@@ -140,7 +140,8 @@ def is_shifted(yours: Array, expected: Array) -> bool:
     """Return whether one small amount was added to every value, or is the floor under them."""
     shifts = (yours - expected).ravel()
     noise = 20 * tolerances.EPS * np.abs(expected).max()
-    shift, floor = float(np.median(shifts)), float(yours.min())
+    middle = np.sort(shifts)[[(shifts.size - 1) // 2, shifts.size // 2]]  # np.median loads np.ma
+    shift, floor = float(middle.mean()), float(yours.min())
     is_small = is_epsilon(shift) or (shifts.size > 2 and 0 < shift < 0.011 * expected.max())
     if is_small and shift > 5 * noise and np.abs(shifts - shift).max() <= 0.01 * shift + noise:
         return True

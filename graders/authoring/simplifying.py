@@ -28,7 +28,7 @@ PROPERTIES: list[Callable[[Array], Any]] = [
     lambda a: np.isfinite(a).any(axis=-1).all(),
     lambda a: (a > 0).all(),
     lambda a: (a >= 0).all(),
-    lambda a: len(np.unique(a)) == a.size,
+    lambda a: len({*a.flat}) == a.size,
     lambda a: (np.diff(a) >= 0).all(),
     lambda a: (np.diff(a) <= 0).all(),
     lambda a: np.allclose(a.mean(axis=0), 0),

@@ -66,6 +66,15 @@ class Seen(NamedTuple):
         return len(sorts) == 1 or sorts <= {"int", "number"} or sorts <= {"array", "number", "list"}
 
 
+class Preview(NamedTuple):
+    """What an edited expression would give."""
+
+    digest: int
+    """It is the same for two expressions that give just the same."""
+    fingerprints: list[Fingerprint]
+    """Those of its floats: one, or one for each part of a tuple."""
+
+
 @dataclass(frozen=True)
 class Answer:
     results: list[Value] = field(default_factory=list)
@@ -81,6 +90,7 @@ class Answer:
     seen: dict[int, Seen] = field(default_factory=dict)
     variables: dict[tuple[str, int, str], Fingerprint] = field(default_factory=dict)
     """By file, line and name, the last value of each variable in a trial."""
+    previews: dict[int, Preview] = field(default_factory=dict)
     lines: frozenset[tuple[str, int]] = frozenset()
     """The files and lines that a trial ran."""
     line_count: int = 0
@@ -128,17 +138,21 @@ def _details(reply: dict[str, Any], reader: _Reader) -> dict[str, Any]:
         "imported": [str(file) for file in reply.get("imported", ())],
         "seen": {int(at): _seen(*item) for at, *item in reply.get("seen", ())},
         "variables": {
-            (str(file), int(line), str(name)): (
-                tuple(map(int, shape)),
-                float(a),
-                float(b),
-                float(c),
-            )
-            for file, line, name, shape, a, b, c in reply.get("variables", ())
+            (str(file), int(line), str(name)): _fingerprint(*found)
+            for file, line, name, *found in reply.get("variables", ())
         },
+        "previews": {int(at): _preview(*item) for at, *item in reply.get("previews", ())},
         "lines": frozenset((str(file), int(line)) for file, line in reply.get("lines", ())),
         "line_count": int(reply.get("count", 0)),
     }
+
+
+def _fingerprint(shape: Any, a: Any, b: Any, c: Any) -> Fingerprint:
+    return tuple(map(int, shape)), float(a), float(b), float(c)
+
+
+def _preview(digest: Any, fingerprints: Any) -> Preview:
+    return Preview(int(digest), [_fingerprint(*each) for each in fingerprints])
 
 
 def _seen(sort: Any, shape: Any, holds: Any, turns: Any) -> Seen:

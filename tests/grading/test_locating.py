@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from graders.grading.feedback.locating.repairing import Repairer
 from graders.reports import text
 from tests.corpus import Sample, slips
 from tests.helpers import KATA, center_with, kata, notebook, write
@@ -221,3 +222,27 @@ def test_picture_only_where_the_fault_shows(code, label):
     picture = result.feedback.picture
     assert (picture and picture.caption.split(",")[0]) == (label and f"The {label}")
     assert ("<figure" in result._repr_html_()) == bool(label)
+
+
+def test_edit_that_makes_a_list_hold_itself_ends():
+    code = """import numpy as np
+def center(X):
+    means = []
+    for column in X.T:
+        mean = np.abs(column).mean()
+        means.append(mean)
+    return X - np.array(means), np.array([means])
+"""
+    assert graded(code, "center").line == 5
+
+
+def test_missing_import_of_another_exercise_is_not_searched(monkeypatch):
+    tried = []
+    monkeypatch.setattr(Repairer, "repair", lambda repairer: tried.append(repairer))
+    result = graded(PCA.replace("Xc = X - mean", "Xc, mean = center(X)"))
+    assert (result.line, tried) == (4, [])
+
+
+def test_edit_that_writes_to_an_array_does_not_spoil_the_others():
+    result = graded(BY_N.replace("X - mean", "np.subtract(X, mean, X + 0.0)"))
+    assert [(slip.line, slip.evidence) for slip in result.slips] == [(8, "repair")]

@@ -90,9 +90,11 @@ def smallest(
             if not call_text(clear.call.case)[1]:
                 return clear
     entries, table = count_entries(best.call.case), best.call.case.table
-    for n, d in SHAPES if entries > SMALLEST or (table and (table.X % 1).any()) else ():
-        if n * d <= entries and (found := failures_on(_small_tables((n, d), needed, rng))):
-            return _least([best, *found])
+    has_fractions = bool(table and (table.X % 1).any())
+    for n, d in SHAPES if entries > SMALLEST or has_fractions else ():
+        is_easier = n * d <= entries or (has_fractions and is_generic)
+        if is_easier and (found := failures_on(_small_tables((n, d), needed, rng))):
+            return _least([best, *found] if n * d <= entries else found)
     return (table and entries > MAX_ENTRIES and _seeded(table, failures_on)) or best
 
 

@@ -15,7 +15,8 @@ from graders.common.light_dataclass import dataclass
 from graders.course.rubric import mistakes_of
 from graders.grading.verdict.run import ExerciseRun
 
-MAX_VOTES = 7
+MAJORITY = 4
+"""The first side to have this many votes wins."""
 MAX_ASKED = 45
 TINY = {"one-column", "two-row", "k = 1"}
 DEGENERATE = {"constant", "rank-deficient", "tied", "nearly tied", "near-singular", "float32"}
@@ -126,10 +127,16 @@ def _ambiguity(mismatch: Mismatch) -> tuple[bool, bool]:
 def _confirm(mistake: Mistake, groups: Iterable[Iterator[FailedCall[Any]]]) -> Mismatch | None:
     """Return a failure that shows the mistake, if most of the least ambiguous failures do."""
     for calls in groups:
-        cast = ((_vote(mistake, call), call) for call in islice(calls, MAX_ASKED))
-        if votes := list(islice((vote for vote in cast if vote[0] is not None), MAX_VOTES)):
-            in_favour = [call for vote, call in votes if vote]
-            return in_favour[0].mismatch if 2 * len(in_favour) > len(votes) else None
+        in_favour: list[Mismatch] = []
+        against = 0
+        for call in islice(calls, MAX_ASKED):
+            vote = _vote(mistake, call)
+            in_favour += [call.mismatch] if vote else []
+            against += vote is False
+            if max(len(in_favour), against) == MAJORITY:
+                break
+        if in_favour or against:
+            return in_favour[0] if len(in_favour) > against else None
     return None
 
 

@@ -20,7 +20,8 @@ def centring(X: Array) -> Iterator[Step]:
     yield Step("the mean of each row", X.mean(axis=1), is_mistake=True)
     yield Step("the sum of each row", X.sum(axis=1), is_mistake=True)
     yield Step("one mean for the whole table", X.mean(), is_mistake=True)
-    yield Step("the column medians", np.median(X, axis=0), is_mistake=True)
+    middle = np.sort(X, axis=0)[[(len(X) - 1) // 2, len(X) // 2]]  # np.median is slow to load
+    yield Step("the column medians", middle.mean(axis=0), is_mistake=True)
     yield Step("the table with its rows centred", X - X.mean(axis=1)[:, None], is_mistake=True)
     yield Step("the table minus one overall mean", X - X.mean(), is_mistake=True)
 

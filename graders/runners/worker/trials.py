@@ -1,8 +1,7 @@
 """Runs the learner's code with some statements replaced, for the search for the wrong line."""
 
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any, NamedTuple
@@ -11,15 +10,18 @@ import numpy as np
 
 from graders.runners.worker.calling import Json
 from graders.runners.worker.importer import Importer, PlainError, compiled
+from graders.runners.worker.previews import RAISES, plain_variables, preview
 from graders.runners.worker.values import (
+    NUMERIC_TYPES,
     as_floats,
     describe,
     fingerprint_of_bytes,
-    numeric_variables,
+    variables_of,
 )
 
 SEE = "__kata_see__"
 TRUE_VALUE = "__kata_true_value__"
+PREVIEW = "__kata_preview__"
 FIRST_TURNS = 3
 """Of an expression in a loop, this many values are kept, and then the last."""
 
@@ -41,6 +43,8 @@ class Trial(NamedTuple):
     and an infinity raises, because LAPACK may never return from one."""
     true_values: dict[str, list[Any]] | None = None
     """By name, the values that the patches put in, with one for each turn of a loop."""
+    previews: Sequence[tuple[int, str]] = ()
+    """Expressions to work out, each with the number of the place in the patches to do so at."""
 
 
 class Patcher:
@@ -77,8 +81,9 @@ class Patcher:
         """Hold the learner's code to the trial's limits, and record what it does."""
         self._watch = watch = _Watch(trial)
         files, builtins, earlier = self.importer.files, self.importer.builtins, sys.gettrace()
+        hooks = {SEE: watch.see, TRUE_VALUE: watch.true_value, PREVIEW: watch.preview}
         usual_print = builtins["print"]
-        builtins |= {"print": _print_without_arrays, SEE: watch.see, TRUE_VALUE: watch.true_value}
+        builtins |= {"print": _print_without_arrays, **hooks}
         sys.settrace(
             lambda frame, *_: watch.tracer(frame) if frame.f_code.co_filename in files else None
         )
@@ -89,7 +94,7 @@ class Patcher:
             raise PlainError("It ran out of memory.") from None
         finally:
             sys.settrace(earlier)
-            builtins |= {"print": usual_print, SEE: None, TRUE_VALUE: None}
+            builtins |= {"print": usual_print, **dict.fromkeys(hooks)}
 
     def take_report(self) -> Json:
         """Return what the latest trial recorded, and forget it."""
@@ -106,30 +111,36 @@ class _Watch:
         self._lines: set[tuple[str, int]] = set()
         self._variables: dict[tuple[str, int, str], Any] = {}
         self._seen: dict[int, tuple[list[Any], list[Any]]] = {}
-        self._turns: Counter[str] = Counter()
+        self._turns: dict[str | int, int] = {}
+        self._previews: dict[int, tuple[int, list[Any]]] = {}
 
     def tracer(self, start: FrameType) -> Callable[..., Any]:
         """Return the function that Python calls before each line of one frame."""
         file, line, trial = start.f_code.co_filename, start.f_lineno, self._trial
-        held = numeric_variables(start) if trial.max_size else {}
+        held = dict(variables_of(start)) if trial.max_size else {}
 
         def trace(frame: FrameType, _event: str, _argument: object) -> Callable[..., Any]:
-            nonlocal held, line
+            nonlocal line
             self._line_count += 1
             if self._line_count > trial.max_lines:
                 raise PlainError("It ran for too long.")
-            if trial.max_size:
-                before, held = held, numeric_variables(frame)
-                for name, value in held.items():
-                    if before.get(name) is not value:
-                        if getattr(value, "size", 1) > trial.max_size:
-                            raise PlainError("It made a far larger array than the learner's.")
-                        self._variables[file, line, name] = value
+            for name, value in variables_of(frame).items() if trial.max_size else ():
+                if type(value) is list and value and value[-1] is value:
+                    raise PlainError("A list holds itself, and NumPy would read it without end.")
+                if held.get(name) is not value:
+                    held[name] = value
+                    self._note((file, line, name), value)
             line = frame.f_lineno
             self._lines.add((file, line))
             return trace
 
         return trace
+
+    def _note(self, place: tuple[str, int, str], value: Any) -> None:
+        if type(value) in NUMERIC_TYPES:
+            if getattr(value, "size", 1) > self._trial.max_size:  # type: ignore[operator]
+                raise PlainError("It made a far larger array than the learner's.")
+            self._variables[place] = value
 
     def see(self, node: int, value: Any) -> Any:
         """Note the value of an expression, and return it. Expressions stay in order of time."""
@@ -142,9 +153,23 @@ class _Watch:
     def true_value(self, name: str, first_turn: int = 0) -> Any:
         """Return a true value for this turn of a loop. The last one serves all later turns."""
         turns = (self._trial.true_values or {})[name]
-        self._turns[name] += 1
+        self._turns[name] = self._turns.get(name, 0) + 1
         value = turns[min(first_turn + self._turns[name], len(turns)) - 1]
         return value.copy() if value.ndim else value.item()
+
+    def preview(self, place: int) -> None:
+        """Work out the expressions for a place. If it runs again, only their errors still count."""
+        self._turns[place] = turn = self._turns.get(place, 0) + 1
+        here = {at: text for at, (own, text) in enumerate(self._trial.previews) if own == place}
+        if here and turn == 1:
+            variables, tracer = plain_variables(sys._getframe(1)), sys.gettrace()
+            sys.settrace(None)  # it slows NumPy, and none of the learner's lines runs here
+            found = {at: preview(text, variables) for at, text in here.items()}
+            self._previews |= {at: each for at, each in found.items() if each}
+            sys.settrace(tracer)
+        elif turn == 2:
+            kept = self._previews.items()
+            self._previews = {at: each for at, each in kept if at not in here or each[0] == RAISES}
 
     def report(self) -> Json:
         arrays = ((place, as_floats(value)) for place, value in self._variables.items())
@@ -157,8 +182,13 @@ class _Watch:
             [node, *description, [[turn.shape, turn.ravel().tolist()] for turn in turns]]
             for node, (description, turns) in self._seen.items()
         ]
-        lines = sorted(self._lines)
-        return {"seen": seen, "variables": variables, "lines": lines, "count": self._line_count}
+        return {
+            "seen": seen,
+            "variables": variables,
+            "previews": [(at, *each) for at, each in self._previews.items()],
+            "lines": sorted(self._lines),
+            "count": self._line_count,
+        }
 
 
 def _print_without_arrays(*values: object, **options: Any) -> None:

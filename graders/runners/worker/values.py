@@ -1,5 +1,6 @@
 """Turns the values that a trial sees into plain data."""
 
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from types import FrameType, ModuleType
 from typing import Any
@@ -75,11 +76,15 @@ def _weights(rows: int, columns: int) -> tuple[Any, Any]:
     return 1.5 + np.sin(1.0 + np.arange(rows) ** 1.5), 1.5 + np.cos(np.arange(columns) ** 1.3)
 
 
-def numeric_variables(frame: FrameType) -> dict[str, Any]:
-    """Return a frame's arrays and floats by name, with those that a method keeps in `self`."""
+def variables_of(frame: FrameType) -> Mapping[str, Any]:
+    """Return a frame's variables by name, with those that a method keeps in `self`."""
     variables = frame.f_locals
-    found = {name: value for name, value in variables.items() if type(value) in NUMERIC_TYPES}
-    if "self" in variables:
-        stored = getattr(variables["self"], "__dict__", {}).items()
-        found |= {f"self.{name}": value for name, value in stored if type(value) in NUMERIC_TYPES}
-    return found
+    if "self" not in variables:
+        return variables
+    stored = getattr(variables["self"], "__dict__", {}).items()
+    return {**variables, **{f"self.{name}": value for name, value in stored}}
+
+
+def numeric_variables(frame: FrameType) -> dict[str, Any]:
+    variables = variables_of(frame).items()
+    return {name: value for name, value in variables if type(value) in NUMERIC_TYPES}

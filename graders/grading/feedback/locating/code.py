@@ -123,6 +123,12 @@ class Statement:
         return list(ast.walk(self.node))
 
     @cached_property
+    def repeated(self) -> set[ast.AST]:
+        """Return the code that is inside a loop."""
+        loops = (node for node in self.nodes if isinstance(node, ast.For | ast.While))
+        return {node for loop in loops for node in ast.walk(loop)}
+
+    @cached_property
     def binds(self) -> set[str]:
         return {self.node.name} if self.is_definition else set(bound_names(self.node))  # type: ignore[attr-defined]
 

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import combinations
 from typing import Any
 
@@ -15,6 +15,7 @@ from graders.grading.feedback.locating.operator_edits import CONFUSED, SYMBOLS
 from graders.grading.feedback.locating.scope import DATA, Scope
 from graders.grading.feedback.locating.slicing import Slicer, own_expressions
 from graders.grading.feedback.locating.tracing import Trace
+from graders.runners.worker.trials import TRUE_VALUE
 
 DEBUGGING = re.compile(r"(breakpoint|\w+\.set_trace|input)\(.*\)")
 MAX_NODES = 3000
@@ -23,11 +24,18 @@ FOR_ONE_OF_SEVERAL = 0.6
 MAX_COST = 3.15
 Sources = Iterator[tuple[ast.AST, Iterator[Edit]]]
 """Pieces of code, each with its edits."""
-USUAL_SIZES = re.compile(r"\s*[Nn], *[Dd] *= *X\.shape\s*(#.*)?")
+USUAL_SIZES = re.compile(r"\s*([Nn]|\w*(rows|samples|points)), *\w+ *= *X\.shape\s*(#.*)?")
 """This line is right, though a swap in it would repair a later one that uses the wrong size."""
 
 
-def edits_of(code: Code, call: Call[Any], trace: Trace) -> Iterator[Edit]:
+def edits_of(
+    code: Code,
+    call: Call[Any],
+    trace: Trace,
+    *,
+    lines: Collection[tuple[str, int]] = (),
+    below: float = MAX_COST,
+) -> Iterator[Edit]:
     """Yield the edits in order of cost. The costly ones are made only if they are asked for."""
     behind = _behind_wrong_results(code, call)
     statements = [
@@ -35,7 +43,7 @@ def edits_of(code: Code, call: Call[Any], trace: Trace) -> Iterator[Edit]:
         for statement in code.needed_by(call.given.function)
         if len(statement.nodes) <= MAX_NODES
     ]
-    scopes = [Scope(code, statement, trace, call.answer) for statement in statements]
+    scopes = [Scope(code, statement, trace, call, lines) for statement in statements]
     waiting = [
         edit for statement in statements for edit in line_edits.earlier_bindings(code, statement)
     ]
@@ -51,8 +59,11 @@ def edits_of(code: Code, call: Call[Any], trace: Trace) -> Iterator[Edit]:
                         if extra
                         else edits
                     )
-        waiting.sort(key=lambda edit: (edit.cost, edit.line))
-        yield from _distinct([edit for edit in waiting if edit.cost < limit])
+        ready = [edit for edit in waiting if edit.cost < min(limit, below)]
+        ready = [edit for edit in ready if not lines or (edit.statement.key[0], edit.line) in lines]
+        yield from _distinct(sorted(ready, key=lambda edit: (edit.cost, edit.line)))
+        if below <= limit:
+            return
         waiting = [edit for edit in waiting if edit.cost >= limit]
 
 
@@ -80,9 +91,9 @@ def _of_any_code(code: Code, scope: Scope) -> Sources:
     if isinstance(root, ast.FunctionDef | ast.ClassDef):
         for line in _reached(scope):
             yield line, _of_statement(scope, line)
-            yield from ((node, _of_expression(scope, node)) for node in own_expressions(line))
+            yield from ((node, _of_expression(scope, node)) for node in _editable(line))
             if scope.attributes:
-                yield from ((node, _stored_values(scope, node)) for node in own_expressions(line))
+                yield from ((node, _stored_values(scope, node)) for node in _editable(line))
         functions = [node for node in scope.statement.nodes if isinstance(node, ast.FunctionDef)]
         yield from (
             (function.body[-1], line_edits.missing_returns(scope, function))
@@ -104,7 +115,7 @@ def _stored_values(scope: Scope, node: ast.expr) -> Iterator[Edit]:
 
 
 def _missing_steps(_code: Code, scope: Scope) -> Sources:
-    for node in (node for line in _reached(scope) for node in own_expressions(line)):
+    for node in (node for line in _reached(scope) for node in _editable(line)):
         yield node, wrapping_edits.with_variables(scope, node)
 
 
@@ -127,9 +138,21 @@ def _reached(scope: Scope) -> Iterator[ast.stmt]:
     ran = {scope.line_of(node) for node in scope.statement.nodes if node in scope.trace.seen}
     for block in _blocks(scope.statement.node):
         last = max((at for at, line in enumerate(block) if line in ran), default=-1)
-        for line in block[: last + 2]:  # the next may have raised before it saw a value
-            if not (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)):
+        # The next may have raised before it saw a value, or may have none.
+        has_next = scope.has_crashed or last >= 0 or not any(own_expressions(block[0]))
+        for line in block[: last + 1 + has_next]:
+            is_text = isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
+            if scope.is_suspect(line) and not is_text:
                 yield line
+
+
+def _editable(line: ast.stmt) -> list[ast.expr]:
+    """Return a statement's own expressions, but for a true value that has been put in."""
+    nodes = [*own_expressions(line)]
+    calls = (node for node in nodes if isinstance(node, ast.Call))
+    true = [call for call in calls if getattr(call.func, "id", "") == TRUE_VALUE]
+    parts = {part for call in true for part in ast.walk(call)}
+    return [node for node in nodes if node not in parts]
 
 
 def _blocks(root: ast.AST) -> Iterator[list[ast.stmt]]:
@@ -187,8 +210,10 @@ def _of_tuple(scope: Scope, node: ast.Tuple | ast.List) -> Iterator[Edit]:
         yield listed(swapped, 0.7 if is_target else 1)
     for at, item in enumerate(items):
         rest = items[:at] + items[at + 1 :]
-        yield listed(rest, 1.3)
         yield from (listed([*rest[:to], item, *rest[to:]], 1.3) for to in range(len(items)))
+    if kind != "order" and not scope.may_miscount(node):
+        return
+    yield from (listed(items[:at] + items[at + 1 :], 1.3) for at in range(len(items)))
     for extra in ["_"] if is_target else [*scope.variables(node), "1"]:
         cost = 1 if is_target or extra in scope.unused else 1.6
         yield from (listed([*items[:to], extra, *items[to:]], cost) for to in range(len(items) + 1))
@@ -266,7 +291,7 @@ def _of_statement(scope: Scope, line: ast.stmt) -> Iterator[Edit]:
             if left in scope.unused:
                 yield scope.replace(line, f"return {scope.text(value)}", 1, "return")
         case ast.Return(value) if value and not isinstance(value, ast.Tuple):
-            for name in scope.variables(line):
+            for name in scope.variables(line) if scope.may_miscount(line) else ():
                 cost = 1 if name in scope.unused else 1.8
                 for text in (f"{scope.text(value)}, {name}", f"{name}, {scope.text(value)}"):
                     yield scope.replace(value, text, cost, "results")

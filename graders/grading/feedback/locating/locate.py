@@ -212,7 +212,8 @@ class _Locator:
 
     def _repair(self, start: Repair, target: Mismatch) -> Repair | None:
         is_computing = self._code.only_computes(target.call.given.function)
-        if not is_computing or unrepaired.meets_a_stub(self._run, target.call):
+        is_stuck = unrepaired.meets_a_stub(self._run, target.call)
+        if not is_computing or is_stuck or _lacks_another_exercise(self._run, target):
             return None
         if edit := _import_edit(start.code, target):
             repair = self._search.proof(start, start.code.after(edit), target.call.case)
@@ -286,6 +287,18 @@ class _Locator:
 def _imports_broken_file(crash: Crash | None) -> bool:
     """Return whether a crash comes of an import that is not valid Python, which no edit mends."""
     return crash is not None and (crash.cause or crash).error in NOT_PYTHON
+
+
+def _lacks_another_exercise(run: ExerciseRun, target: Mismatch) -> bool:
+    """Return whether the code calls a function of another exercise, which it never imports."""
+    crash = target.call.answer.crash
+    if not (crash and crash.error == "NameError" and crash.frames):
+        return False
+    file, line = crash.frames[-1]
+    text = run.submission.files[file].line(line) if file in run.submission.files else ""
+    others = (each for each in run.submission.catalog.exercises if each != run.exercise)
+    names = (name for each in others for name in each.functions)
+    return any(f"'{name}'" in crash.message and f"{name}(" in text for name in names)
 
 
 def _fixed_by(repair: Repair, function: str) -> set[tuple[str, Check]]:

@@ -78,10 +78,22 @@ def of_operator(scope: Scope, node: ast.BinOp | ast.Compare | ast.BoolOp) -> Ite
         yield in_place
         yield scope.replace(node, f"{a} {other} {b}", cost + 0.3, kind)._replace(mark=in_place.mark)
     if not isinstance(node, ast.Compare):
-        yield scope.replace(node, a, 2, "extra", right)
-        yield scope.replace(node, b, 2.1, "extra", left)
+        yield scope.replace(node, a, 1.4 if _is_a_number(right) else 2, "extra", right)
+        yield scope.replace(node, b, 1.4 if _is_a_number(left) else 2.1, "extra", left)
     if isinstance(node, ast.BinOp):
         yield from _of_arithmetic(scope, node, symbol, a, b)
+
+
+def _is_a_number(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, int | float)
+
+
+def _does_nothing(number: float, node: ast.Constant, parent: ast.AST) -> bool:
+    """Return whether the number would have no effect here, so that it is better removed."""
+    if not isinstance(parent, ast.BinOp):
+        return False
+    symbols = {0: ("+", "-"), 1: ("*", "/", "**")}.get(number, ())  # type: ignore[call-overload]
+    return SYMBOLS.get(type(parent.op)) in (symbols if node is parent.right else symbols[:1])
 
 
 def _of_arithmetic(scope: Scope, node: ast.BinOp, symbol: str, a: str, b: str) -> Iterator[Edit]:
@@ -112,7 +124,8 @@ def _of_arithmetic(scope: Scope, node: ast.BinOp, symbol: str, a: str, b: str) -
         first, inner = scope.atom(right.left), SYMBOLS[type(right.op)]
         second = scope.atom(right.right)
         yield scope.replace(node, f"({a} {symbol} {first}) {inner} {second}", 1, "brackets")
-    if isinstance(left, ast.Call) and left.args:  # f(x) ** 2 for f(x ** 2)
+    # f(x) ** 2 for f(x ** 2)
+    if isinstance(left, ast.Call) and left.args and scope.text(left.func) != "len":
         inner = f"{scope.atom(left.args[0])} {symbol} {b}"
         yield scope.replace(node, _with(scope, left, left.args[0], inner), 1.3, "brackets")
     for call in (left, right):  # x.sum() ** 2 for (x ** 2).sum(), and a - b.T for (a - b).T
@@ -183,7 +196,7 @@ def of_constant(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
         if value in (2, 0.5):
             costs[1 / value] = 1.5
         for number, cost in costs.items():
-            if number != value:
+            if number != value and not _does_nothing(number, node, parent):
                 yield scope.replace(node, str(number), cost, kind)
         if isinstance(value, float) and value.is_integer():
             yield scope.replace(node, str(int(value)), 1.5, "type")
@@ -243,7 +256,8 @@ def of_subscript(scope: Scope, node: ast.Subscript) -> Iterator[Edit]:
         return scope.replace(index, ", ".join(new), cost, kind, node)
 
     if isinstance(node.ctx, ast.Load):
-        yield scope.replace(node, array, 1.8, "extra")
+        if scope.seen(node.value).sort != "other":  # NumPy reads a bare np.c_ without end
+            yield scope.replace(node, array, 1.8, "extra")
         yield scope.replace(node, f"{array}({', '.join(texts)})", 1.5, "call")
         yield scope.replace(node, f"{array}.T[{', '.join(texts)}]", 1.7, "rows")
     if len(parts) == 1:

@@ -2,33 +2,44 @@
 
 import ast
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import groupby, takewhile
+from functools import cache, cached_property
+from itertools import takewhile
+from math import inf
 from operator import attrgetter, itemgetter
 from typing import Any
 
 from graders.authoring import Call, Mismatch, Role
 from graders.common.light_dataclass import dataclass
 from graders.grading.feedback.locating.code import Change, Code, Edit
-from graders.grading.feedback.locating.edits import edits_of
-from graders.grading.feedback.locating.progress import TRUE_STEP, Progress, outcome_of
-from graders.grading.feedback.locating.search import Repair, Search
-from graders.grading.feedback.locating.step_edits import (
-    ON_TRUE_INPUTS,
-    ON_UNKNOWN_INPUTS,
-    TracedSteps,
+from graders.grading.feedback.locating.edits import MAX_COST, edits_of
+from graders.grading.feedback.locating.progress import (
+    SPOILS_A_STEP,
+    TRUE_STEP,
+    Progress,
+    outcome_of,
 )
+from graders.grading.feedback.locating.screening import Screen
+from graders.grading.feedback.locating.search import Repair, Search
+from graders.grading.feedback.locating.step_edits import ON_TRUE_INPUTS, TracedSteps
+from graders.grading.feedback.locating.tracing import Variable
 
 FURTHER_EDIT, LEAVES_A_FAULT, LEAVES_UNKNOWN = 1.0, 1.2, 0.5
 """What is added to the cost of a repair for each of these."""
 LOOK_FURTHER = 1.0
 """How much costlier an edit may be, and still be tried in place of a doubtful repair."""
-CHEAPEST_EDIT, COMMON = 0.6, 1.85
+CHEAPEST_EDIT, COMMONEST, COMMON = 0.6, 1.05, 1.85
 COST_WEIGHT = 0.9
 """How much progress an edit must make for each unit of its cost."""
 BRANCHES, MAX_EDITS, MAX_PROOFS = 3, 8, 10
-ROUNDS_AFTER_A_REPAIR, MAX_ROUNDS, RARE_ROUNDS = 2, 24, 4
+ROUNDS_AFTER_A_REPAIR, MAX_ROUNDS = 2, 24
+WORK_FOR_RARE_INPUT = 700
+RARE_LIMIT = 2.2
+"""A costlier edit changes the answers to ordinary input, so it repairs no fault on rare input."""
+SCREENS = 4
+"""How many ordinary inputs an edit must pass, before all inputs are spent on it."""
 JUMPS = (ast.Break, ast.Continue, ast.Raise)
+Lines = set[tuple[str, int]]
+"""Each is a file and a line number. With none, every line may be edited."""
 
 
 @dataclass(frozen=True)
@@ -51,33 +62,33 @@ class Repairer:
     def __init__(self, search: Search, start: Repair, target: Mismatch):
         self._search, self._start, self._target = search, start, target
         run, self._case = start.run, target.call.case
-        self._truth = search.truth(self._case)
+        self._truth, self._is_generic = search.truth(self._case), self._case.role is Role.PROBE
         self._function = self._case.given.function
         ordinary = [call.case for call in run.ordinary if call.given.function == self._function]
-        self._screens = [case for case in ordinary if case is not self._case]
+        self._screens = [case for case in ordinary if case is not self._case][:SCREENS]
         # Measuring memory is slow, so an edit meets a small input first.
         self._first = ordinary[0] if self._case.role is Role.MEMORY and ordinary else self._case
         self._best: Repair | None = None
-        self._best_cost = self._bound = float("inf")
+        self._best_cost = self._bound = inf
+        self._work_kept = 0 if self._is_generic else max(search.work_left - WORK_FOR_RARE_INPUT, 0)
         self._proofs = 0
-        self._near: set[tuple[str, int]] | None = None
+        self._suspects = Lines()
+        """The lines near those at which a true value has helped."""
 
     def repair(self) -> Repair | None:
         """Return the code with the changes that fix the target, if any were found."""
-        is_generic = self._case.role is Role.PROBE
-        rounds = MAX_ROUNDS if is_generic else RARE_ROUNDS
-        found = self._best_first(self._start.code, rounds, uses_steps=is_generic)
+        found = self._best_first(self._start.code, MAX_ROUNDS, uses_steps=self._is_generic)
         if found and len(found.code.edits) > len(self._start.code.edits) + 1:
             found = self._with_edits_for_steps(self._without_needless_changes(found))
         return found
 
     def _best_first(self, code: Code, rounds: int, *, uses_steps: bool) -> Repair | None:
-        self._best, self._near = None, None
-        self._best_cost = self._bound = float("inf")
+        self._best, self._suspects = None, Lines()
+        self._best_cost, self._bound = inf, inf if self._is_generic else RARE_LIMIT
         self._search.trace(code, self._first)  # it sets the limits of the trials
         call = self._search.watched(code, self._first)
         waiting, tried = [_State(code, call, self._progress(call), -FURTHER_EDIT)], set[object]()
-        while waiting and rounds:
+        while waiting and rounds and self._has_work:
             state = max(waiting, key=lambda state: state.promise)
             waiting.remove(state)
             is_hopeless = state.cost + FURTHER_EDIT + CHEAPEST_EDIT >= self._bound
@@ -94,41 +105,48 @@ class Repairer:
     def _next_states(self, state: _State, *, is_first: bool, uses_steps: bool) -> list[_State]:
         """Try the edits of one state. Note any that repairs it, and return the best of the rest.
 
-        One common slip is the usual case, so the first round starts with its edits. After those,
-        true values show which line to work on, and only the edits near it are tried.
+        One common slip is the usual case, so the first round starts with its edits. True values
+        show which line to work on, and then only the edits near it are tried.
         """
         traced = self._search.trace(state.code, self._first)
-        steps = TracedSteps(state.code, traced, self._truth, self._shared_functions)
-        found: list[_State] = []
-        near = None
-        affordable = takewhile(
-            lambda edit: self._search.work_left > 0 and self._is_affordable(state, edit.cost),
-            edits_of(state.code, *traced),
-        )
-        for is_common, edits in groupby(affordable, lambda edit: is_first and edit.cost < COMMON):
-            if uses_steps and not is_common:
-                found, near, uses_steps = *self._with_true_values(state, steps, found), False
-            if self._is_one_change and not near:  # only a better one of those lines is of interest
-                near = self._near
-            self._near = near or self._near
-            chosen = (
-                edit for edit in edits if not near or (edit.statement.key[0], edit.line) in near
-            )
-            found += self._advances(state, chosen)[0]
+        screen = Screen(self._search, state.code, state.call)
+
+        def advances(lines: Lines, start: float, end: float = MAX_COST) -> list[_State]:
+            edits = edits_of(state.code, *traced, lines=lines, below=end)
+            edits = (edit for edit in edits if edit.cost >= start)
+            affordable = takewhile(lambda edit: self._is_affordable(state, edit.cost), edits)
+            is_open = self._is_affordable(state, start)
+            return self._advances(state, screen.answers(affordable))[0] if is_open else []
+
+        found, tried, near = [], 0.0, Lines()
+        if is_first:
+            found, tried = advances(Lines(), 0, COMMONEST), COMMONEST
         if uses_steps and self._is_affordable(state, ON_TRUE_INPUTS):
-            found = self._with_true_values(state, steps, found)[0]
-        return found
+            steps = TracedSteps(state.code, traced, self._truth, self._shared_functions)
+            states, near = self._with_true_values(state, screen, steps)
+            found += states
+        if is_first and near and not self._best:  # a right line can gain from a true value too
+            found, tried = found + advances(Lines(), tried, COMMON), COMMON
+        # Once there is a repair, only a better one of the same faults is of interest.
+        return found + advances(self._suspects if self._best and not near else near, tried)
 
     def _with_true_values(
-        self, state: _State, steps: TracedSteps, found: list[_State]
-    ) -> tuple[list[_State], set[tuple[str, int]] | None]:
-        """Add the states that a true value leads to, and return the lines near the first fault."""
-        for of_same_shape in (True, False) if self._best is None or self._has_step else ():
-            states, helpful = self._advances(state, steps.edits(of_same_shape=of_same_shape))
-            found = [*found, *states]
-            if helpful and helpful[0].cost < ON_UNKNOWN_INPUTS:
-                return found, steps.lines_near(helpful[0])
-        return found, None
+        self, state: _State, screen: Screen, steps: TracedSteps
+    ) -> tuple[list[_State], Lines]:
+        """Return the states that a true value leads to, and the lines near the first fault."""
+        found: list[_State] = []
+        near, best = Lines(), self._best
+        for group in steps.edits():
+            for edits in takewhile(lambda _: self._has_work and self._best is best, group):
+                states, helpful = self._advances(state, screen.answers(iter(edits)))
+                found += states
+                if helpful and (self._best is not best or not near):
+                    screen.require_a_step(helpful[0])
+                    near = steps.lines_near(helpful[0])
+            if near:
+                break
+        self._suspects |= near
+        return found, near
 
     @cached_property
     def _shared_functions(self) -> set[str]:
@@ -140,41 +158,41 @@ class Repairer:
         return others.union(*(statement.binds for statement in helpers)) - {self._function}
 
     @property
-    def _is_one_change(self) -> bool:
-        known = len(self._start.code.changes)
-        return bool(self._best and len(self._best.code.changes) == known + 1)
-
-    @property
-    def _has_step(self) -> bool:
-        return bool(self._best and any(edit.step for edit in self._best.code.edits))
+    def _has_work(self) -> bool:
+        return self._search.work_left > self._work_kept
 
     def _is_affordable(self, state: _State, cost: float) -> bool:
-        return state.cost + FURTHER_EDIT + cost < self._bound
+        return self._has_work and state.cost + FURTHER_EDIT + cost < self._bound
 
-    def _advances(self, state: _State, edits: Iterator[Edit]) -> tuple[list[_State], list[Edit]]:
+    def _advances(
+        self, state: _State, answers: Iterator[tuple[Edit, Call[Any]]]
+    ) -> tuple[list[_State], list[Edit]]:
         """Return the best states that the edits lead to, and each edit that helps at all."""
         unfinished: list[tuple[Edit, Call[Any]]] = []
         helpful: list[Edit] = []
-        for edit, call in self._search.screened(state.code, edits, self._first):
-            if not self._is_affordable(state, edit.cost) and (helpful or not edit.step):
+        is_right = cache(self._start.run.is_right)
+        for edit, call in answers:
+            if not (edit.step or self._is_affordable(state, edit.cost)):
                 break
-            if self._start.run.is_right(call) and self._consider(state, edit, call):
+            if is_right(call) and self._consider(state, edit, call):
                 helpful.append(edit)
             else:
                 unfinished.append((edit, call))
-        advances, outcomes = [], {outcome_of(state.call)}
+        advances, outcomes, outcome_of_call = [], {outcome_of(state.call)}, cache(outcome_of)
         for edit, call in unfinished:
             if not (
                 edit.step or self._is_affordable(state, edit.cost + FURTHER_EDIT + CHEAPEST_EDIT)
             ):
                 continue
-            if (outcome := outcome_of(call)) not in outcomes:
+            if (outcome := outcome_of_call(call)) not in outcomes:
                 outcomes.add(outcome)
                 progress = self._progress(call)
                 # A true value is itself a true step, so more than that must come of it.
                 if progress.exceeds(state.progress, TRUE_STEP if edit.step else 0):
-                    cost = state.cost + FURTHER_EDIT + edit.cost
-                    cost += 0 if edit.step else progress.harm_since(state.progress)
+                    harm = progress.harm_since(state.progress)
+                    if edit.step and harm >= SPOILS_A_STEP:
+                        continue
+                    cost = state.cost + FURTHER_EDIT + edit.cost + (0 if edit.step else harm)
                     advances.append(
                         (COST_WEIGHT * cost - progress.score, edit, call, progress, cost)
                     )
@@ -194,8 +212,9 @@ class Repairer:
         unknown = LEAVES_UNKNOWN * progress.unknown_count
         if cost + unknown >= self._best_cost or self._proofs >= MAX_PROOFS:
             return True
-        if not all(map(run.is_right, self._search.answers(state.code, self._screens, edit))):
-            return False
+        for cases in filter(None, (self._screens[:1], self._screens[1:])):
+            if not all(map(run.is_right, self._search.answers(state.code, cases, edit))):
+                return False
         self._proofs += 1
         repair = self._search.proof(self._start, state.code.after(edit), self._case)
         if not self._is_sound(repair):
@@ -282,11 +301,18 @@ def is_own_fault(search: Search, code: Code, change: Change, target: Mismatch) -
     steps = TracedSteps(before, search.trace(before, case), search.truth(case))
     marked = {edit.statement.text[slice(*edit.mark)] for edit in change.edits if edit.step}
     return all(
-        steps.reads_true_values(variable)
+        steps.reads_true_values(variable) and not _is_fallback(variable)
         for variable in steps.traced.trace.variables
         if change.touches(variable.statement.key[0], variable.line)
         if variable.name or variable.statement.text_of(variable.node) in marked
     )
+
+
+def _is_fallback(variable: Variable) -> bool:
+    """Return whether this is a `return` that is reached only if a loop has not returned."""
+    statement = variable.statement
+    is_last_resort = not variable.name and variable.line not in statement.repeated
+    return is_last_resort and any(isinstance(node, ast.Return) for node in statement.repeated)
 
 
 def fixes(start: Repair, repair: Repair, target: Mismatch) -> bool:

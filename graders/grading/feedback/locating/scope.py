@@ -2,12 +2,14 @@
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
+from typing import Any
 
+from graders.authoring import Call
 from graders.grading.feedback.locating.code import Code, Edit, Statement, is_stored
 from graders.grading.feedback.locating.tracing import Trace
-from graders.runners.answers import Answer, Seen
+from graders.runners.answers import Seen
 
 ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.List, ast.ListComp)
 DATA = ("array", "int", "number")
@@ -15,10 +17,18 @@ UNKNOWN = Seen("unknown", (), "")
 
 
 class Scope:
-    def __init__(self, code: Code, statement: Statement, trace: Trace, answer: Answer):
+    def __init__(
+        self,
+        code: Code,
+        statement: Statement,
+        trace: Trace,
+        call: Call[Any],
+        lines: Collection[tuple[str, int]],
+    ):
+        self._call, self._lines, answer = call, lines, call.answer
         error = answer.crash.message if answer.crash else ""
         self.is_about_copying = bool(answer.changed) or "Cannot cast" in error
-        self.statement, self.trace = statement, trace
+        self.statement, self.trace, self.has_crashed = statement, trace, bool(answer.crash)
         self.neighbours = [other for other in code.statements if other.source is statement.source]
         self.parents = {
             child: node for node in statement.nodes for child in ast.iter_child_nodes(node)
@@ -71,6 +81,18 @@ class Scope:
         """Return whether a variable is assigned once, and is read nowhere but here."""
         same = [other for other in self.statement.nodes if getattr(other, "id", None) == node.id]
         return len(same) == 2 and any(map(is_stored, same))
+
+    def is_suspect(self, line: ast.stmt) -> bool:
+        """Return whether any of a statement is on the lines that are to be edited."""
+        file, own = self.statement.key[0], range(line.lineno, (line.end_lineno or 0) + 1)
+        return not self._lines or any((file, number) in self._lines for number in own)
+
+    def may_miscount(self, node: ast.AST) -> bool:
+        """Return whether there is a sign that too many or too few values are returned or taken."""
+        answer, given = self._call.answer, self._call.given
+        if answer.crash or getattr(self.statement.node, "name", "") != given.function:
+            return bool(answer.crash) or isinstance(self.line_of(node), ast.Return)
+        return len(answer.results) != len(given.results) or bool(self._call.unreadable)
 
     def may_reroute(self, node: ast.AST) -> bool:
         """Return whether an edit of the node can change what a result depends on."""

@@ -1,14 +1,14 @@
 """Runs edited code in the worker, and counts the work that this takes."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from graders.authoring import Call, Case, Role
+from graders.authoring import Call, Case, Mismatch, Role
+from graders.authoring.checks import Check
 from graders.grading.feedback.display import count_entries
 from graders.grading.feedback.failing_input_kind import FOR_THE_GRADER
 from graders.grading.feedback.locating.code import Code, Edit
@@ -16,15 +16,16 @@ from graders.grading.feedback.locating.edits import edits_of
 from graders.grading.feedback.locating.tracing import Instrumented, Trace
 from graders.grading.feedback.locating.truth import Truth, truth_of
 from graders.grading.verdict.run import ExerciseRun
+from graders.runners.answers import Preview
 from graders.runners.protocol import Budget, Runner
-from graders.runners.worker.trials import Trial
+from graders.runners.worker.trials import Patch, Trial
 
-MAX_WORK = 9000
+MAX_WORK = 6000
 """One unit is a call of a short function on a small input."""
-LINES_PER_UNIT, ENTRIES_PER_UNIT = 150, 500
+LINES_PER_UNIT, ENTRIES_PER_UNIT, PREVIEWS_PER_UNIT = 150, 500, 6
 LARGE = 2000
 """An input with more entries than this is left to the verdict."""
-BATCH, PER_KIND = 32, 2
+BATCH, PER_CHECK = 16, 2
 HANG_SECONDS, MAX_HANGS, MAX_SECONDS = 1.5, 3, 30
 """The clock stops only code that hangs or sleeps. It leaves out the wait for a processor."""
 MIN_LINES, ANY_LINES = 2000, 10**6
@@ -101,6 +102,20 @@ class Search:
     def briefly(self, case: Case, max_lines: int) -> Call[Any]:
         return self._ask([(case, Trial((), max_lines))])[0]
 
+    def previews(
+        self, code: Code, patches: tuple[Patch, ...], case: Case, wanted: list[tuple[int, str]]
+    ) -> dict[tuple[int, str], Preview]:
+        """Return what expressions give at the numbered places of the patches, if that is known."""
+        if not wanted:
+            return {}
+        values = self._true_values(code.edits, case)
+        [call] = self._ask(
+            [(case, Trial(patches, self._max_lines, self._max_size, values, wanted))]
+        )
+        self.work_left -= len(wanted) / PREVIEWS_PER_UNIT
+        found = call.answer.previews
+        return {each: found[number] for number, each in enumerate(wanted) if number in found}
+
     def screened(
         self, code: Code, edits: Iterator[Edit], case: Case
     ) -> Iterator[tuple[Edit, Call[Any]]]:
@@ -133,7 +148,7 @@ class Search:
         affected |= {
             function
             for function in run.functions
-            if not has_step and any(each.is_edited for each in code.needed_by(function))
+            if not (has_step or {*code.needed_by(function)} <= {*start.code.statements})
         }
         cases = [
             call.case
@@ -185,10 +200,10 @@ class Search:
 def with_fewer_inputs(run: ExerciseRun) -> ExerciseRun:
     """Return the run with only the inputs on which a repair is proved.
 
-    Large ones would use up the search, and a few small ones of each kind say as much as all.
+    Large ones would use up the search, and a small one of each kind says nearly as much as all.
     """
-    failing = {failure.call for check in run.broken for failure in run.failures(check)[:PER_KIND]}
-    counts: Counter[tuple[str, str]] = Counter()
+    failing = {failure.call for check in run.broken for failure in _first_failures(run, check)}
+    known: set[tuple[str, str]] = set()
     kept = []
     for call in run.calls:
         case, function = call.case, call.given.function
@@ -196,14 +211,18 @@ def with_fewer_inputs(run: ExerciseRun) -> ExerciseRun:
             case.role is Role.STRETCH or count_entries(case) > LARGE
         ):
             continue
-        kinds = [(function, trait) for trait in (*case.traits, *case.given.shape_traits())]
+        kinds = {(function, trait) for trait in (*case.traits, *case.given.shape_traits())}
         is_special = (
             case.table is None or case.role is Role.PROBE or FOR_THE_GRADER & {*case.traits}
         )
-        if is_special or call in failing or any(counts[kind] < PER_KIND for kind in kinds):
-            counts.update(kinds)
+        if is_special or call in failing or kinds - known:
+            known |= kinds
             kept.append(call)
     return replace(run, calls=kept or run.calls)
+
+
+def _first_failures(run: ExerciseRun, check: Check) -> list[Mismatch]:
+    return (run.failures(check, Role.PROBE) or run.failures(check))[:PER_CHECK]
 
 
 def _ending(call: Call[Any]) -> str:

@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import groupby, product
+from operator import attrgetter
 
 import numpy as np
 
@@ -15,9 +17,10 @@ from graders.grading.feedback.locating.truth import ALL, KEPT, Form, Truth
 from graders.runners.answers import Seen
 from graders.runners.worker.trials import TRUE_VALUE
 
-ON_TRUE_INPUTS, ON_UNKNOWN_INPUTS = 4.6, 7.5
+ON_TRUE_INPUTS, ON_UNKNOWN_INPUTS = 4.5, 7.5
 """The cost of a true value. It is above that of any two common edits."""
-FOR_A_TRUE_STEP, FOR_EACH_LINE = 0.3, 0.01
+FOR_A_TRUE_STEP, FOR_ONE_OF_SEVERAL, FOR_EACH_LINE = 0.3, 0.15, 0.01
+NAMES = (ast.Name, ast.Attribute)
 
 
 @dataclass
@@ -30,42 +33,58 @@ class TracedSteps:
     other_functions: Collection[str] = ()
     """The functions that must stay as they are, because another graded function relies on them."""
 
-    def edits(self, *, of_same_shape: bool) -> Iterator[Edit]:
-        """Yield the true values that have a variable's shape, or else the others that may fit.
+    def edits(self) -> Iterator[list[list[Edit]]]:
+        """Yield groups of true values, each with a list for one variable after another.
 
-        Those for a line that reads only true values come first, and the earliest line leads.
+        Lines that read only true values come first, and so do values of the variable's own shape.
         """
+        for on_true_inputs, of_same_shape in product((True, False), repeat=2):
+            edits = self._edits_for(on_true_inputs=on_true_inputs, of_same_shape=of_same_shape)
+            yield [[*group] for _, group in groupby(edits, attrgetter("mark"))]
+
+    def _edits_for(self, *, on_true_inputs: bool, of_same_shape: bool) -> list[Edit]:
         forms = {form.key: form for form in reversed(self.truth.forms) if form.is_true}
         edits: list[Edit] = []
         for number, variable in enumerate(self._variables):
             if (place := _place(variable)) is None or variable.function in self.other_functions:
                 continue
-            is_argument = place[0] in getattr(_value(variable), "args", ())
+            if variable in self._settled or self.reads_true_values(variable) != on_true_inputs:
+                continue
+            is_one_term = self._is_one_term(variable)
+            is_argument = place[0] in getattr(variable.value, "args", ())
             seen = self._seen(place[0] if is_argument else variable.node)
-            has_true_inputs, is_true = self.reads_true_values(variable), self._is_true(seen)
-            cost = ON_TRUE_INPUTS if has_true_inputs else ON_UNKNOWN_INPUTS
+            is_true = self._is_true(seen)
+            if is_true and seen and seen.turns[1:] and place[0] not in variable.statement.repeated:
+                continue  # its function is called again, and one value cannot serve both calls
+            cost = ON_TRUE_INPUTS if on_true_inputs else ON_UNKNOWN_INPUTS
             cost += FOR_A_TRUE_STEP * is_true + FOR_EACH_LINE * number
+            is_shared = (
+                isinstance(variable.line, ast.Assign) and variable.value != variable.line.value
+            )
+            cost += FOR_ONE_OF_SEVERAL * (is_true and is_shared)
             shape = seen and tuple(size for size in seen.shape if size != 1)
             is_for_qr = self._goes_to_qr(variable, place[0])
             for form in reversed(forms.values()):
+                if is_one_term and len(self.truth.turns_of(form.key)) == 1:
+                    continue  # it would hide the fault of the loop that adds the terms up
                 if is_for_qr and _has_orthogonal_columns(form.value):
                     continue  # it would work, but the line need not do the work of the QR
                 is_result = form.step.name.startswith("the result") and not variable.name
-                may_fit = has_true_inputs and not is_true and form.part in (ALL, KEPT)
+                may_fit = on_true_inputs and not is_true and form.part in (ALL, KEPT)
                 if is_argument and form.step.name.startswith("the result"):
                     continue
                 if shape == form.value.squeeze().shape:
-                    is_chosen = of_same_shape and (has_true_inputs or form.part in (ALL, KEPT))
+                    is_chosen = of_same_shape and (on_true_inputs or form.part in (ALL, KEPT))
                 else:
                     is_chosen = not of_same_shape and (is_result or may_fit)
                 edits += self._edits(variable, place, form, cost) if is_chosen else ()
-        return iter(sorted(edits, key=lambda edit: edit.cost))
+        return sorted(edits, key=lambda edit: edit.cost)
 
     def reads_true_values(self, variable: Variable) -> bool:
         """Return whether all that a line reads is true, so that a wrong value is its own fault."""
         return all(
             self._is_true(seen, turns=1) or self._is_factor(variable, node)
-            for node in ast.walk(_value(variable))
+            for node in ast.walk(variable.value)
             if self._is_input(node) and (seen := self._seen(node))
         )
 
@@ -105,32 +124,65 @@ class TracedSteps:
         begun = (
             variable
             for variable in trace.variables
-            if variable not in ran
-            and any(node in trace.seen for node in ast.walk(_value(variable)))
+            if variable not in ran and any(node in trace.seen for node in ast.walk(variable.value))
         )
         return [*ran, *begun] if call.answer.crash else ran
 
+    @cached_property
+    def _settled(self) -> set[Variable]:
+        """Return the true values before a decomposition whose factors are true, but for its own."""
+        true = [each for each in self._variables if self._is_true(self._seen(each.node))]
+        for number, variable in enumerate(true):
+            if _is_decomposition(variable):
+                own = [self._numbers(part) for part in getattr(variable.value, "args", ())]
+                return {each for each in true[:number] if self._numbers(each.node) not in own}
+        return set()
+
+    def _numbers(self, node: ast.AST) -> list[bytes]:
+        return [turn.tobytes() for turn in seen.turns] if (seen := self._seen(node)) else []
+
     def _seen(self, node: ast.AST) -> Seen | None:
         return self.traced.trace.seen.get(node)
+
+    def _is_one_term(self, variable: Variable) -> bool:
+        """Return whether a loop sets the variable afresh, only to update another with it."""
+        others = [each for each, names in self._names.items() if variable.name in names]
+        in_loop = variable.statement.repeated
+        are_updates = [each.line in in_loop and each.name in self._names[each] for each in others]
+        return variable.line in in_loop and variable not in others and all(are_updates or [False])
 
     def _goes_to_qr(self, variable: Variable, place: ast.AST) -> bool:
         """Return whether a QR is taken of the value at this place."""
         return any(
             argument is place
-            or (place is _value(variable) and ast.unparse(argument) == variable.name)
+            or (place is variable.value and ast.unparse(argument) == variable.name)
             for node in variable.statement.nodes
             if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == "qr"
             for argument in node.args[:1]
         )
 
+    @cached_property
+    def _names(self) -> dict[Variable, set[str]]:
+        """Return the names that the line of each variable reads."""
+        found = {}
+        for variable in self.traced.trace.variables:
+            parts = (part for part in ast.walk(variable.value) if isinstance(part, NAMES))
+            found[variable] = {*map(variable.statement.text_of, parts)}
+            found[variable] |= set() if variable.is_set_whole else {variable.name}
+        return found
+
     def _sources(self, variable: Variable) -> Iterator[Variable]:
-        """Yield the variables that one reads, and those of the helpers that it calls."""
-        nodes = ast.walk(_value(variable))
-        names = {ast.unparse(node) for node in nodes if isinstance(node, ast.Name | ast.Attribute)}
+        """Yield the variables that one reads, in its own function, its helpers and its callers."""
+        names = self._names[variable]
+        own = {
+            each.name for each in self.traced.trace.variables if each.function == variable.function
+        }
+        parameters = {node.arg for node in variable.statement.nodes if isinstance(node, ast.arg)}
         for other in self.traced.trace.variables:
+            is_caller = names & (parameters - own) and variable.function in self._names[other]
             is_visible = other.function == variable.function or "." in other.name
             is_returned = not other.name and {other.function, f"self.{other.function}"} & names
-            if (is_visible and other.name in names) or is_returned:
+            if (is_visible and other.name in names) or is_returned or is_caller:
                 yield other
 
     def _is_input(self, node: ast.AST) -> bool:
@@ -177,7 +229,7 @@ class TracedSteps:
     ) -> Iterator[Edit]:
         (node, template), statement = place, variable.statement
         span = statement.span(node)
-        mark = statement.span(_value(variable)) if node is variable.line else span
+        mark = statement.span(variable.value) if node is variable.line else span
         shapes = [""]
         # Another axis on a true value only hides a later fault, such as a slice that cuts it short.
         if form.value.squeeze().ndim == 1 and not self._is_true(self._seen(variable.node)):
@@ -208,20 +260,9 @@ def _lines(statement: ast.stmt) -> range:
     return range(statement.lineno, (statement.end_lineno or 0) + 1)
 
 
-def _value(variable: Variable) -> ast.expr:
-    """Return the expression that gives a variable its value."""
-    if not variable.name:
-        return variable.node
-    value: ast.expr = variable.line.value  # type: ignore[attr-defined]
-    match variable.line:
-        case ast.Assign([ast.Tuple(targets)], ast.Tuple(parts)) if variable.node in targets:
-            return parts[targets.index(variable.node)] if len(parts) == len(targets) else value
-    return value
-
-
 def _place(variable: Variable) -> tuple[ast.AST, str] | None:
     """Return the code that a true value replaces, and a template for its new text."""
-    value, text_of = _value(variable), variable.statement.text_of
+    value, text_of = variable.value, variable.statement.text_of
     match variable.line:
         case ast.AugAssign(ast.Subscript() as target) | ast.Assign([ast.Subscript() as target]):
             return variable.line, f"{text_of(target)} = {{}}[{text_of(target.slice)}]"

@@ -26,6 +26,24 @@ class Variable(NamedTuple):
     """Its place among the targets or results of its line."""
 
     @property
+    def value(self) -> ast.expr:
+        """Return the expression that gives it its value."""
+        match self.line:
+            case ast.Return():
+                return self.node
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(parts)) if len(parts) == len(targets):
+                if self.node in targets:
+                    return parts[targets.index(self.node)]
+        value: ast.expr = self.line.value  # type: ignore[attr-defined]
+        return value
+
+    @property
+    def is_set_whole(self) -> bool:
+        """Return whether its line replaces it, and does not update it or fill a part of it."""
+        is_target = isinstance(getattr(self.node, "ctx", None), ast.Store)
+        return not self.name or (is_target and not isinstance(self.line, ast.AugAssign))
+
+    @property
     def key(self) -> tuple[str, int, str, int]:
         """Return what tells it from the others, and stays the same after most edits."""
         return self.statement.key[0], self.line.lineno, self.name, 0 if self.name else self.position

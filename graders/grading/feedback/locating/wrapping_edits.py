@@ -125,8 +125,15 @@ def _extra_cost(scope: Scope, node: ast.expr) -> float | None:
         return None
     if getattr(parent, "attr", None) in ("shape", "size", "ndim", "dtype"):
         return None
+    if (
+        scope.seen(node).sort == "other"
+        and scope.seen(getattr(node, "value", node)).sort == "module"
+    ):
+        return None  # NumPy would read np.c_ without end
     if getattr(parent, "iter", None) is node and scope.seen(node).ndim == 2:
         return 1  # a step that a loop's rows lack is more often missing in the loop, or after it
+    if isinstance(parent, ast.Tuple) and isinstance(scope.parents[parent], ast.Assign):
+        return 0.5  # values that are set side by side are mostly treated alike
     if not isinstance(node, ast.Name):
         return 0
     if isinstance(parent, ast.Assign):  # a second name for the same value suggests a lost step
