@@ -18,7 +18,11 @@ PROGRESS_EVERY = 50
 def chosen(files, every):
     """In the order of the exercises, whose inputs are then worked out only once."""
     pool = [sample for file in files for sample in read(file)] if files else samples()
-    return sorted(pool, key=lambda sample: sample.exercise)[::every]
+    names = {exercise.name for exercise in CATALOG.exercises}
+    if others := Counter(sample.exercise for sample in pool if sample.exercise not in names):
+        print(f"  left out, as they are not exercises of the kata: {dict(others)}", flush=True)
+    known = [sample for sample in pool if sample.exercise in names]
+    return sorted(known, key=lambda sample: sample.exercise)[::every]
 
 
 @cache
