@@ -2,10 +2,15 @@
 
 import subprocess
 
+import numpy as np
 import pytest
 
 from graders.grading.feedback.locating.repairing import Repairer
 from graders.reports import text
+from graders.runners.in_process import InProcessRunner
+from graders.runners.protocol import Budget, Program, Request, packed
+from graders.runners.worker.previews import RAISES
+from graders.runners.worker.trials import PREVIEW, Patch, Trial
 from tests.corpus import Sample, slips
 from tests.helpers import KATA, center_with, kata, notebook, write
 
@@ -224,25 +229,31 @@ def test_picture_only_where_the_fault_shows(code, label):
     assert ("<figure" in result._repr_html_()) == bool(label)
 
 
-def test_edit_that_makes_a_list_hold_itself_ends():
-    code = """import numpy as np
-def center(X):
-    means = []
-    for column in X.T:
-        mean = np.abs(column).mean()
-        means.append(mean)
-    return X - np.array(means), np.array([means])
-"""
-    assert graded(code, "center").line == 5
+def tried(code, *arguments, **trial):
+    """Return the answer of one trial of center."""
+    runner, budget = InProcessRunner(), Budget(5)
+    runner.load(Program("center", [], {"c.py": code.encode()}, {"center": "c.py"}, [], {}), budget)
+    trial = Trial((Patch("c.py", 1, code),), 100, 100, **trial)
+    return runner.call([Request("center", packed(arguments), trial=trial)], budget)[0]
+
+
+def test_trial_stops_at_a_list_that_holds_itself():
+    answer = tried("def center():\n    rows = []\n    rows.append(rows)\n    return 1")
+    assert "holds itself" in answer.crash.message
+
+
+def test_previews_tell_values_apart_and_change_nothing():
+    texts = ["X * 2", "X + X", "X", "X.copy()", "X[9]", "X.fill(0)", "rows.pop()"]
+    code = f"def center(X, rows):\n    return {PREVIEW}(0) or X[0] + len(rows)"
+    answer = tried(code, np.ones(2), [1], previews=[(0, text) for text in texts])
+    digests = {texts[number]: preview.digest for number, preview in answer.previews.items()}
+    assert [*digests] == texts[:5]
+    assert digests["X * 2"] == digests["X + X"] != digests["X"] != digests["X.copy()"]
+    assert (digests["X[9]"], answer.results[0]) == (RAISES, 2)
 
 
 def test_missing_import_of_another_exercise_is_not_searched(monkeypatch):
-    tried = []
-    monkeypatch.setattr(Repairer, "repair", lambda repairer: tried.append(repairer))
+    searches = []
+    monkeypatch.setattr(Repairer, "repair", lambda repairer: searches.append(repairer))
     result = graded(PCA.replace("Xc = X - mean", "Xc, mean = center(X)"))
-    assert (result.line, tried) == (4, [])
-
-
-def test_edit_that_writes_to_an_array_does_not_spoil_the_others():
-    result = graded(BY_N.replace("X - mean", "np.subtract(X, mean, X + 0.0)"))
-    assert [(slip.line, slip.evidence) for slip in result.slips] == [(8, "repair")]
+    assert (result.line, searches) == (4, [])

@@ -1,6 +1,7 @@
 """The smallest input that fails in the same way. Nothing here can change a verdict."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def smallest(
             return False
         return not (cause and shows_cause) or confirms(run, cause, other)
 
-    same = [other for other in run.failures(check) if _are_alike(other, failure)]
+    same = _like(failure, run, check)
     fewest_first = sorted(same, key=lambda other: count_entries(other.call.case))
     alike = [*filter(shows_the_fault, fewest_first[:MAX_COMPARED])] or [failure]
     if failure.as_digits and (crafted := _near_singular(same, failure)):
@@ -96,6 +97,16 @@ def smallest(
         if is_easier and (found := failures_on(_small_tables((n, d), needed, rng))):
             return _least([best, *found] if n * d <= entries else found)
     return (table and entries > MAX_ENTRIES and _seeded(table, failures_on)) or best
+
+
+def _like(failure: Mismatch, run: ExerciseRun, check: Check) -> list[Mismatch]:
+    """Return the failures of the same kind. If generic input fails, the smallest few will do."""
+    if failure.call.case.role is not Role.PROBE:
+        return [other for other in run.failures(check) if _are_alike(other, failure)]
+    fewest_first = sorted(run.calls_for[check], key=lambda call: count_entries(call.case))
+    found = filter(None, (check.mismatch([call]) for call in fewest_first))
+    alike = (other for other in found if _are_alike(other, failure))
+    return [*islice(alike, MAX_COMPARED), failure]
 
 
 def _are_alike(one: Mismatch, other: Mismatch) -> bool:

@@ -197,6 +197,10 @@ class Code:
     def as_written(self) -> Self:
         return self._unedited or self
 
+    @property
+    def has_step(self) -> bool:
+        return any(edit.step for edit in self.edits)
+
     @cached_property
     def patches(self) -> tuple[Patch, ...]:
         return tuple(Patch(*each.key, each.text) for each in self.statements if each.is_edited)

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -43,7 +44,7 @@ def edits_of(
         for statement in code.needed_by(call.given.function)
         if len(statement.nodes) <= MAX_NODES
     ]
-    scopes = [Scope(code, statement, trace, call, lines) for statement in statements]
+    scopes = [Scope(code, statement, trace, call, lines, below) for statement in statements]
     waiting = [
         edit for statement in statements for edit in line_edits.earlier_bindings(code, statement)
     ]
@@ -79,6 +80,7 @@ def _distinct(edits: list[Edit]) -> Iterator[Edit]:
             yield edit
 
 
+@lru_cache(maxsize=1)  # each round asks several times
 def _behind_wrong_results(code: Code, call: Call[Any]) -> list[set[ast.AST]]:
     slicer = Slicer(code, call.given.function)
     if call.answer.crash or call.answer.changed or len(call.given.results) == 1:

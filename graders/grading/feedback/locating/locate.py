@@ -135,7 +135,7 @@ class _Locator:
                 self._describe(current, repair, check, target)
             else:
                 self._mark_unrepaired(current, check, target, is_route=is_route)
-            has_step = bool(repair and any(change.is_step for change in repair.code.changes))
+            has_step = bool(repair and repair.code.has_step)
             if has_step:
                 self._mark_broken_rules(current, function)
             if repair is None or has_step:
@@ -304,7 +304,7 @@ def _lacks_another_exercise(run: ExerciseRun, target: Mismatch) -> bool:
 def _fixed_by(repair: Repair, function: str) -> set[tuple[str, Check]]:
     """Return the functions and checks whose failures a repair has removed."""
     run = repair.run
-    if any(change.is_step for change in repair.code.changes):  # only generic inputs have tried it
+    if repair.code.has_step:  # only generic inputs have tried it
         return {(function, check) for check in run.checks if check.kind not in BEYOND_STEPS}
     left = {
         (failure.call.given.function, check)

@@ -8,7 +8,7 @@ from math import inf
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from graders.authoring import Call, Mismatch, Role
+from graders.authoring import Call, Case, Mismatch, Role
 from graders.common.light_dataclass import dataclass
 from graders.grading.feedback.locating.code import Change, Code, Edit
 from graders.grading.feedback.locating.edits import MAX_COST, edits_of
@@ -22,6 +22,7 @@ from graders.grading.feedback.locating.screening import Screen
 from graders.grading.feedback.locating.search import Repair, Search
 from graders.grading.feedback.locating.step_edits import ON_TRUE_INPUTS, TracedSteps
 from graders.grading.feedback.locating.tracing import Variable
+from graders.grading.verdict.run import ExerciseRun
 
 FURTHER_EDIT, LEAVES_A_FAULT, LEAVES_UNKNOWN = 1.0, 1.2, 0.5
 """What is added to the cost of a repair for each of these."""
@@ -35,7 +36,7 @@ ROUNDS_AFTER_A_REPAIR, MAX_ROUNDS = 2, 24
 WORK_FOR_RARE_INPUT = 700
 RARE_LIMIT = 2.2
 """A costlier edit changes the answers to ordinary input, so it repairs no fault on rare input."""
-SCREENS = 4
+SCREENS = 2
 """How many ordinary inputs an edit must pass, before all inputs are spent on it."""
 JUMPS = (ast.Break, ast.Continue, ast.Raise)
 Lines = set[tuple[str, int]]
@@ -112,6 +113,7 @@ class Repairer:
         screen = Screen(self._search, state.code, state.call)
 
         def advances(lines: Lines, start: float, end: float = MAX_COST) -> list[_State]:
+            end = min(end, self._bound - state.cost - FURTHER_EDIT)
             edits = edits_of(state.code, *traced, lines=lines, below=end)
             edits = (edit for edit in edits if edit.cost >= start)
             affordable = takewhile(lambda edit: self._is_affordable(state, edit.cost), edits)
@@ -174,15 +176,15 @@ class Repairer:
         for edit, call in answers:
             if not (edit.step or self._is_affordable(state, edit.cost)):
                 break
+            if call is state.call:
+                continue
             if is_right(call) and self._consider(state, edit, call):
                 helpful.append(edit)
             else:
                 unfinished.append((edit, call))
         advances, outcomes, outcome_of_call = [], {outcome_of(state.call)}, cache(outcome_of)
         for edit, call in unfinished:
-            if not (
-                edit.step or self._is_affordable(state, edit.cost + FURTHER_EDIT + CHEAPEST_EDIT)
-            ):
+            if not self._is_affordable(state, edit.cost + FURTHER_EDIT + CHEAPEST_EDIT):
                 continue
             if (outcome := outcome_of_call(call)) not in outcomes:
                 outcomes.add(outcome)
@@ -212,16 +214,13 @@ class Repairer:
         unknown = LEAVES_UNKNOWN * progress.unknown_count
         if cost + unknown >= self._best_cost or self._proofs >= MAX_PROOFS:
             return True
-        for cases in filter(None, (self._screens[:1], self._screens[1:])):
-            if not all(map(run.is_right, self._search.answers(state.code, cases, edit))):
-                return False
+        if not all(map(run.is_right, self._search.answers(state.code, self._screens, edit))):
+            return False
         self._proofs += 1
         repair = self._search.proof(self._start, state.code.after(edit), self._case)
         if not self._is_sound(repair):
             return False
-        if repair.run.wrong_calls(self._function) and not any(
-            each.step for each in repair.code.edits
-        ):
+        if not repair.code.has_step and repair.run.wrong_calls(self._function):
             cost += LEAVES_A_FAULT
         if cost + unknown < self._best_cost:
             self._best, self._best_cost = repair, cost + unknown
@@ -318,17 +317,24 @@ def _is_fallback(variable: Variable) -> bool:
 def fixes(start: Repair, repair: Repair, target: Mismatch) -> bool:
     """Return whether the target's fault is gone, with no other function made worse."""
     before, after, function = start.run, repair.run, target.call.given.function
-    was_wrong, is_wrong = (
-        {call.case for call in run.wrong_calls(function)} for run in (before, after)
-    )
-    ordinary = {call.case for call in before.ordinary}
     others = (other for other in before.functions if other != function)
-    if any(after.wrong_calls(other) and not before.wrong_calls(other) for other in others):
+    if any(not before.wrong_calls(other) and after.wrong_calls(other) for other in others):
         return False
-    if not is_wrong or (was_wrong & ordinary and not is_wrong & ordinary):
+    was_wrong, is_wrong = (_wrong_probes(run, function) for run in (before, after))
+    ordinary = {call.case for call in before.ordinary}
+    if was_wrong & ordinary and not is_wrong & ordinary:
         return True
-    if any(edit.step for edit in repair.code.edits):
-        return not is_wrong & {call.case for call in before.probes}
+    if repair.code.has_step:
+        return not is_wrong
+    if not (is_wrong := {call.case for call in after.wrong_calls(function)}):
+        return True
+    was_wrong = {call.case for call in before.wrong_calls(function)}
     # A fault on rare input must be gone altogether, with nothing else made worse.
     symptoms = {failure.symptom for check in after.broken for failure in after.failures(check)}
     return is_wrong < was_wrong and target.symptom not in symptoms
+
+
+def _wrong_probes(run: ExerciseRun, function: str) -> set[Case]:
+    """Return the generic inputs that a function gets wrong, and judge no others."""
+    calls = (failure.call for check in run.broken for failure in run.failures(check, Role.PROBE))
+    return {call.case for call in calls if call.given.function == function and call in run.probes}

@@ -24,7 +24,9 @@ class Scope:
         trace: Trace,
         call: Call[Any],
         lines: Collection[tuple[str, int]],
+        max_cost: float,
     ):
+        self.max_cost = max_cost
         self._call, self._lines, answer = call, lines, call.answer
         error = answer.crash.message if answer.crash else ""
         self.is_about_copying = bool(answer.changed) or "Cannot cast" in error

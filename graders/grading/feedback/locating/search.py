@@ -143,7 +143,7 @@ class Search:
 
         Code with a true value put in answers only generic inputs, where that value is unique.
         """
-        run, has_step = start.run, any(edit.step for edit in code.edits)
+        run, has_step = start.run, code.has_step
         affected = {target.given.function}
         affected |= {
             function

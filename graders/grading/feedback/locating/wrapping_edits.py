@@ -72,6 +72,8 @@ BY_SORT: dict[str, Steps] = {
 }
 USUAL_INSIDE = {"sqrt": "negative", "exp": "sign"}
 """The kind of step that the argument of a function most often lacks."""
+USUAL = 0.6
+"""What is taken off the cost of that step."""
 DIVISORS = [("({} - 1)", 2.1), ("{}", 2.3), ("{np}.sqrt({} - 1)", 2.6), ("{np}.sqrt({})", 2.9)]
 
 
@@ -87,14 +89,14 @@ def around(scope: Scope, node: ast.expr) -> Iterator[Edit]:
     is_whole = _is_a_whole_term(scope, node) or seen.sort != "array"
     is_assigned = getattr(scope.line_of(node), "value", None) is node
     for template, cost, kind in steps:
-        if cost > 2.15 and not is_whole:
+        if (cost > 2.15 and not is_whole) or cost + min(extra, 0) - USUAL >= scope.max_cost:
             continue
         if kind == "count":  # an end or a divisor is miscounted where it is used
             cost += 0.3 * is_assigned - max(extra, 0)
         if kind == "power" and getattr(scope.parents[node], "iter", None) is node:
             cost += 0.6  # it is more often missing in the loop
         if kind == USUAL_INSIDE.get(_function_around(scope, node)):
-            cost -= 0.6
+            cost -= USUAL
         if kind in ("power", "sign") and "sign" in scope.text(scope.line_of(node)):
             cost += 1
         yield scope.replace(node, template.format(value, np=scope.np), cost + extra, kind)
