@@ -68,12 +68,12 @@ class Sample:
         is_interview = self.exercise == NEW_ROWS
         return Task.classic(select()).selection.catalog if is_interview else catalog.load()
 
-    def report(self, seed=0, deep=None, **settings):
+    def report(self, seed=0, deep=None, runner=None, **settings):
         """In this process, which is several times quicker than a worker."""
         job = Job([self.catalog.find(self.exercise)], seed, **settings)
         with memory_limit():
             blank = Report(seed, "none", [])
-            return fill_report(blank, self.submission, InProcessRunner(), job, deep=deep)
+            return fill_report(blank, self.submission, runner or InProcessRunner(), job, deep=deep)
 
     def grade(self, seed=0, **settings):
         return self.report(seed, **settings).exercises[0]

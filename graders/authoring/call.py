@@ -222,7 +222,7 @@ class Call(Generic[P]):
     def _differs(self, difference: Array, tolerance: float | Array) -> bool:
         if isinstance(tolerance, np.ndarray):
             is_within = np.abs(difference) <= tolerance
-            return np.count_nonzero(is_within) < is_within.size
+            return bool(np.count_nonzero(is_within) < is_within.size)
         return self.exceeds(norm(difference), tolerance)
 
 

@@ -96,3 +96,34 @@ def test_a_worker_gives_the_same_result_as_this_process(sample):
 def test_ids_are_unique():
     ids = [sample.id for sample in samples()]
     assert len(ids) == len(set(ids))
+
+
+class AnswersEarly(InProcessRunner):
+    """Passes on the first answers a few at a time, as a worker does when timing allows."""
+
+    def __init__(self, share):
+        super().__init__()
+        self.share = share
+
+    def call(self, requests, budget, early=None):
+        answers = super().call(requests, budget)
+        for start in range(0, int(self.share * len(answers)) if early else 0, 13):
+            early(answers[start : start + 13])
+        return answers
+
+
+BY_EXERCISE = {sample.exercise: sample for sample in samples() if not sample.is_right}
+EXCUSED_BY_OTHER_CALLS = next(it for it in samples() if it.id == "pca_class/epsilon-total-3")
+
+
+@pytest.mark.parametrize(
+    "sample",
+    [
+        EXCUSED_BY_OTHER_CALLS,
+        *(pytest.param(sample, marks=pytest.mark.slow) for sample in BY_EXERCISE.values()),
+    ],
+    ids=str,
+)
+def test_result_does_not_depend_on_how_many_answers_come_early(sample):
+    results = [sample.grade(locate=False, runner=AnswersEarly(share)) for share in (0, 0.4, 1)]
+    assert results[0] == results[1] == results[2]

@@ -118,10 +118,7 @@ class ExerciseRun:
 
     @cached_property
     def first_failures(self) -> dict[Check, Mismatch | None]:
-        found = {
-            check: check.mismatch([c for c in self.calls_for[check] if check not in c.has_passed])
-            for check in self.checks
-        }
+        found = {check: self._first_failure(check) for check in self.checks}
         # A claim about several calls cannot leave out the unusable ones, so it is excused instead.
         return {
             check: None
@@ -132,6 +129,14 @@ class ExerciseRun:
             else failure
             for check, failure in found.items()
         }
+
+    def _first_failure(self, check: Check) -> Mismatch | None:
+        calls = self.calls_for[check]
+        rest = [call for call in calls if check not in call.has_passed]
+        if len(rest) < len(calls) and not check.mismatch(rest):
+            return None
+        # A failure is judged among all the calls, since one of them may excuse another.
+        return check.mismatch(calls)
 
     @cached_property
     def broken(self) -> list[Check]:
@@ -156,7 +161,7 @@ class ExerciseRun:
 
     def _mismatch(self, check: Check, call: Call[Any]) -> Mismatch | None:
         if (check, call) not in self._judged:
-            self._judged[check, call] = None if check in call.has_passed else check.mismatch([call])
+            self._judged[check, call] = check.mismatch([call])
         return self._judged[check, call]
 
     @cached_property
@@ -278,7 +283,7 @@ def ask(
     holding = list(checks)
 
     def add(answers: list[Answer]) -> list[Call[Any]]:
-        new = list(map(Call, cases[len(calls) :], answers))
+        new: list[Call[Any]] = list(map(Call, cases[len(calls) :], answers))
         calls.extend(new)
         return new
 
