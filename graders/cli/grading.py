@@ -1,5 +1,6 @@
 """kata check and kata grade."""
 
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -142,7 +143,10 @@ def grade(
     report = api.grade_submission(submission, job, confinement, on_verdicts=delivery.show_verdicts)
     delivery.finish(report, submission)
     if report.exit_status == 1:
-        click.echo(f"\nTo repeat this run: {repeat_command(report)}", err=not delivery.is_on_screen)
+        course = [("--pack", pack) for pack in packs] + [("--assignment", assignment)]
+        flags = "".join(f" {flag} {shlex.quote(str(at))}" for flag, at in course if at)
+        again = f"To repeat this run: {repeat_command(report)}{flags}"
+        click.echo(f"\n{again}", err=not delivery.is_on_screen)
     return report.exit_status
 
 
