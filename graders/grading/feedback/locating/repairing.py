@@ -33,6 +33,8 @@ COST_WEIGHT = 0.9
 """How much progress an edit must make for each unit of its cost."""
 BRANCHES, MAX_EDITS, MAX_PROOFS = 3, 8, 10
 ROUNDS_AFTER_A_REPAIR, MAX_ROUNDS = 2, 24
+SECOND_EDIT_LIMIT = 2.2
+"""A costlier edit is too unlikely to be tried as a part of another repair than the one found."""
 WORK_FOR_RARE_INPUT = 700
 RARE_LIMIT = 2.2
 """A costlier edit changes the answers to ordinary input, so it repairs no fault on rare input."""
@@ -112,7 +114,7 @@ class Repairer:
         traced = self._search.trace(state.code, self._first)
         screen = Screen(self._search, state.code, state.call)
 
-        def advances(lines: Lines, start: float, end: float = MAX_COST) -> list[_State]:
+        def advances(lines: Lines, start: float, end: float) -> list[_State]:
             end = min(end, self._bound - state.cost - FURTHER_EDIT)
             edits = edits_of(state.code, *traced, lines=lines, below=end)
             edits = (edit for edit in edits if edit.cost >= start)
@@ -130,7 +132,8 @@ class Repairer:
         if is_first and near and not self._best:  # a right line can gain from a true value too
             found, tried = found + advances(Lines(), tried, COMMON), COMMON
         # Once there is a repair, only a better one of the same faults is of interest.
-        return found + advances(self._suspects if self._best and not near else near, tried)
+        end = SECOND_EDIT_LIMIT if self._best and not is_first else MAX_COST
+        return found + advances(self._suspects if self._best and not near else near, tried, end)
 
     def _with_true_values(
         self, state: _State, screen: Screen, steps: TracedSteps

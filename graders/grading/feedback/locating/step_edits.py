@@ -10,6 +10,7 @@ import numpy as np
 
 from graders.authoring.numerics.measures import Array
 from graders.common.light_dataclass import dataclass
+from graders.grading.feedback.faults import wrong_results
 from graders.grading.feedback.locating.code import Code, Edit
 from graders.grading.feedback.locating.search import Traced
 from graders.grading.feedback.locating.tracing import Variable
@@ -133,7 +134,8 @@ class TracedSteps:
         """Return the true values before a decomposition whose factors are true, but for its own."""
         true = [each for each in self._variables if self._is_true(self._seen(each.node))]
         for number, variable in enumerate(true):
-            if _is_decomposition(variable):
+            # If this input hides the fault, a true value proves nothing about its line.
+            if _is_decomposition(variable) and wrong_results(self.traced.call):
                 own = [self._numbers(part) for part in getattr(variable.value, "args", ())]
                 return {each for each in true[:number] if self._numbers(each.node) not in own}
         return set()
