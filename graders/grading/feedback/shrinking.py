@@ -95,7 +95,9 @@ def smallest(
     for n, d in SHAPES if entries > SMALLEST or has_fractions else ():
         is_easier = n * d <= entries or (has_fractions and is_generic)
         if is_easier and (found := failures_on(_small_tables((n, d), needed, rng))):
-            return _least([best, *found] if n * d <= entries else found)
+            if n * d <= entries:
+                return _least([best, *found])
+            return min(best, _least(found), key=lambda each: len(call_text(each.call.case)[0]))
     return (table and entries > MAX_ENTRIES and _seeded(table, failures_on)) or best
 
 
