@@ -58,8 +58,11 @@ class FaultSentences:
         found = comparison.recognise(self._pair.values[0]) if self._pair.values else None
         # Code that has the right step in another form does not need the step explained.
         definition = "" if found and found.step.name == form.step.name else form.step.definition
-        seen = seen_in(comparison.search.trace(comparison.after, self.shown), self._pair.variable)
+        repaired = comparison.search.trace(comparison.after, self.shown)
+        seen = seen_in(repaired, self._pair.variable)
         if not (name and seen and len(seen.turns) == 1) or comparison.is_about_rare_input:
+            return definition
+        if not comparison.run.is_right(repaired.call):  # then its numbers prove nothing
             return definition
         [value] = seen.turns
         alike = (each for each in self.shown.given.expected.values() if each.size == value.size)
