@@ -2,13 +2,13 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from graders.authoring import Case, Role
+from graders.authoring import Case, Problem, Role
 from graders.authoring.numerics.measures import Array
 from graders.common.light_dataclass import dataclass
+from graders.course.catalog import Exercise
 from graders.course.stubs import docstring_of
 from graders.grading.feedback.locating.code import Change, Code
 from graders.grading.feedback.locating.differences import is_same
@@ -111,16 +111,20 @@ class Comparison:
             return form if again and again.step.name == form.step.name else None
         return form
 
-    def on_other_inputs(self, variable: Variable, shown: Case) -> list[tuple[Array, Array, Sizes]]:
-        """Return a variable's values before and after the repair, where they differ elsewhere."""
+    def on_other_inputs(
+        self, variable: Variable, shown: Case
+    ) -> Iterator[tuple[Array, Array, Sizes]]:
+        """Yield a variable's values before and after the repair, where they differ elsewhere."""
         cases = [shown] if self.is_about_rare_input else dict.fromkeys([shown, self.second_case])
-        others = (replace(self, case=case) for case in cases if case is not self.case)
-        return [
-            (*values, other.sizes)
-            for other in others
-            if variable.node in other.old.trace.seen
-            if (values := other._pair(variable, minds_signs=False).values)
-        ]
+        form = self.form_of(variable)
+        for case in (case for case in cases if case is not self.case):
+            old, new = (
+                seen_in(self.search.trace(code, case), variable, may_move=code is self.after)
+                for code in (self.before, self.after)
+            )
+            turns = _turns(old, new) if old else ()
+            for values in [each for each in turns if not is_same(*each, form)][-1:]:
+                yield *values, sizes_in(self.run, case)
 
     def in_place_of_numbers(self, pair: Pair) -> str:
         """Return what a variable is, if only the repair makes numbers of it."""
@@ -192,7 +196,12 @@ def seen_in(traced: Traced, variable: Variable, *, may_move: bool = True) -> See
 
 
 def sizes_in(run: ExerciseRun, case: Case) -> Sizes:
-    return sizes_of(case.given, _docstring_of(run.exercise, case.given.function))
+    return _sizes_of(run.exercise, case.given)
+
+
+@lru_cache(maxsize=64)
+def _sizes_of(exercise: Exercise, given: Problem) -> Sizes:
+    return sizes_of(given, _docstring_of(exercise, given.function))
 
 
 def _turns(old: Seen, new: Seen | None) -> Iterator[tuple[Array, Array]]:

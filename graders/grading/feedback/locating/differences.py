@@ -1,12 +1,12 @@
 """Says in words what a value is, and how it differs from the one that it should be."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from graders.authoring.numerics.measures import Array, align_signs, norm
-from graders.grading.feedback.locating.sizes import Observed, Sizes, on_every_input
+from graders.grading.feedback.locating.sizes import Sizes, on_every_input
 from graders.grading.feedback.locating.truth import (
     ALL,
     KEPT,
@@ -65,16 +65,14 @@ def difference(
     true: Array,
     forms: tuple[Form | None, Form],
     sizes: Sizes,
-    others: Pairs,
+    others: Iterable[tuple[Array, Array, Sizes]],
 ) -> str:
     """Return a sentence that says how a variable's value differs from the true one.
 
     `others` has the two values on further inputs, of which the sentence must be true as well.
     """
     found, form = forms
-    wanted, shapes = name_of(needed(form, found), sizes), _shapes([(yours, true, sizes), *others])
-    if true.shape == form.value.T.shape != form.value.shape:  # a later line turns it round
-        shapes = shapes.replace("it must have", "the code after it needs")
+    wanted, as_given = name_of(needed(form, found), sizes), (yours, true, sizes)
     # "The value returned as Z should hold the result Z" would say nothing.
     is_named = not (subject.startswith("The value") and wanted.startswith("the result"))
     if yours.squeeze().shape == true.squeeze().shape:
@@ -84,7 +82,7 @@ def difference(
                 return (
                     f"{subject} {held}, but its signs do not agree with those of the other values."
                 )
-            return f"{subject} {held}, but {shapes}."
+            return f"{subject} {held}, but {_shapes([as_given, *others], form)}."
         yours = _aligned(yours.reshape(true.shape), true, form)
     is_other = found and found.key != form.key
     if found and is_other and not (found.layout in PIECES and found.step.name == form.step.name):
@@ -99,7 +97,7 @@ def difference(
             alike = [each for each in others if each[0].shape == each[1].shape]
             clause = next(_of_values(yours, true, sizes, alike))
         else:
-            clause = next(_of_shapes(yours, true, form, shapes))
+            clause = next(_of_shapes(yours, true, form, _shapes([as_given, *others], form)))
     return f"{subject} {f'should hold {wanted}, but' if is_named else 'is wrong:'} {clause}."
 
 
@@ -269,16 +267,15 @@ def _count(form: Form, sizes: Sizes) -> str:
     return "few" if "k" in sizes else str(form.step.keep)  # it may be the k of an earlier fit
 
 
-def _shapes(pairs: Pairs) -> str:
+def _shapes(pairs: Pairs, form: Form) -> str:
     """Return both shapes in letters. A mere number would be that of an input that is not shown."""
-    has, must = (
-        _in_words([(yours.shape, sizes) for yours, _, sizes in pairs], ("is", "has")),
-        _in_words([(true.shape, sizes) for _, true, sizes in pairs], ("be", "have")),
-    )
-    return f"it {has or 'has the wrong shape'}" + f", and it must {must}" * bool(must)
-
-
-def _in_words(observed: Observed, verbs: tuple[str, str]) -> str:
-    if not observed[0][0]:
-        return f"{verbs[0]} a single number"
-    return f"{verbs[1]} shape {letters}" if (letters := on_every_input(observed)) else ""
+    (yours, true, _), step = pairs[0], form.value
+    found = on_every_input([(value.shape, sizes) for value, _, sizes in pairs])
+    wanted = on_every_input([(value.shape, sizes) for _, value, sizes in pairs])
+    has = f"has shape {found}" if found else "has the wrong shape"
+    has = has if yours.ndim else "is a single number"
+    if not true.ndim:
+        return f"it {has}, and it must be a single number"
+    is_turned_later = true.shape == step.T.shape != step.shape
+    must = "the code after it needs" if is_turned_later else "it must have"
+    return f"it {has}, and {must} shape {wanted}" if wanted else f"it {has}"

@@ -132,7 +132,11 @@ class _Judge:
         if comparison.change_of(variable) and not has_neighbours(variable):
             return None  # its line is marked, though not for this value
         is_in_doubt = comparison.change_of(variable) or comparison.is_about_rare_input
-        return None if is_in_doubt and comparison.on_other_inputs(variable, self._shown) else right
+        return (
+            None
+            if is_in_doubt and any(comparison.on_other_inputs(variable, self._shown))
+            else right
+        )
 
     def _unreached(self) -> Iterator[tuple[Variable, Judgement]]:
         """Yield the variables of the faulty lines that a crash has left without a value."""
