@@ -173,7 +173,7 @@ class FaultSentences:
             ):
                 # The missing step may as well go on a later line.
                 sentence = sentence.replace("but it should hold", "but the code after it needs")
-            yield sentence if self._is_here(pair) else f"{sentence} {self._cause()}"
+            yield sentence if self._is_here(pair) else f"{sentence} {self._cause()}".strip()
         old, new = comparison.old.call.answer, comparison.new.call.answer
         for position in sorted(old.changed.keys() - new.changed.keys()):
             name = [*comparison.case.given.arguments][position]
@@ -195,11 +195,11 @@ class FaultSentences:
 
     def _cause(self) -> str:
         """Return what the change proves of the cause. A sound line may only make up for another."""
-        if not self._line_is_sound:
-            return f"The cause is on {self._line}."
         if self.change.is_step:
-            return f"The cause is on {self._line} or after it."
-        return f"One way to put it right is a change to {self._line}."
+            return ""
+        if self._line_is_sound:
+            return f"One way to put it right is a change to {self._line}."
+        return f"The cause is on {self._line}."
 
     def _subject(self, pair: Pair) -> str:
         variable, case = pair.variable, self.comparison.case

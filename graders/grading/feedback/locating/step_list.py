@@ -8,7 +8,14 @@ from functools import cached_property
 from graders.authoring import Case, Mismatch
 from graders.grading.feedback.faults import wrong_results
 from graders.grading.feedback.locating.comparing import Comparison, Pair, seen_in, sizes_in
-from graders.grading.feedback.locating.differences import RELATED, SLIGHT, is_same, name_of, needed
+from graders.grading.feedback.locating.differences import (
+    PIECES,
+    RELATED,
+    SLIGHT,
+    is_same,
+    name_of,
+    needed,
+)
 from graders.grading.feedback.locating.sizes import in_letters
 from graders.grading.feedback.locating.tracing import Variable
 from graders.grading.feedback.locating.truth import KEPT_REVERSED, Form
@@ -191,6 +198,8 @@ class _Judge:
         comparison, search = self._comparison, self._comparison.search
         if (form := comparison.form_of(variable)) is None:
             return True
+        if form.layout in PIECES and self._shown.given.script:
+            return False  # an attribute that holds one row may be meant to hold more
         for case in (self._shown, comparison.second_case):
             seen = seen_in(search.trace(comparison.before, case), variable, may_move=False)
             true = [each.value for each in search.truth(case).forms if each.key == form.key]
@@ -226,6 +235,8 @@ class _Judge:
             if not (each.name or comparison.change_of(each))
             if variable.key in (each.key, last.get(getattr(each.node, "id", "?")))
         }
+        if variable.name.startswith("self.") and last.get(variable.name) == variable.key:
+            names.add(variable.name.removeprefix("self."))
         return [failure for failure in self._failures if failure.subject in names] if names else []
 
     @cached_property
