@@ -8,7 +8,7 @@ from graders.authoring.checks import Check
 from graders.authoring.mistakes import agrees
 from graders.grading.feedback.display import name_of_code
 from graders.grading.feedback.failing_input_kind import kind_that_fails, on_input
-from graders.grading.verdict.diagnosis import TINY, ConfirmedMistake
+from graders.grading.verdict.diagnosis import TINY, ConfirmedMistake, confirms
 from graders.grading.verdict.run import ExerciseRun
 from graders.grading.verdict.scoring import message
 
@@ -118,6 +118,9 @@ def _beyond_chance(run: ExerciseRun, mistakes: list[ConfirmedMistake]) -> list[C
             return False
         alike = [other for other in run.ordinary if type(other.given) is type(call.given)]
         if call in run.probes or any(map(run.is_right, alike)):
+            return False
+        failures = (failure for check in run.broken for failure in _on_ordinary_input(run, check))
+        if any(confirms(run, found, failure) for failure in failures):
             return False
         had_no_vote = found.check.kind != "shape" and all(other.unreadable for other in alike)
         return had_no_vote or bool(TINY & {*call.case.traits, *call.given.shape_traits()})
