@@ -250,10 +250,11 @@ def test_pack_gets_its_steps_from_its_solution(tmp_path):
     done = kata("grade", "hw", "--pack", "pack", "--exercise", "spread", "--format", "json")
     steps = json.loads(done.stdout)["exercises"][0]["steps"]
     assert [(step["step"], step["status"]) for step in steps] == [
-        ('the step "centred"', "right"),
-        ('the step "squares"', "wrong"),
+        ("step 1 of a right solution", "right"),
+        ("step 2 of a right solution", "wrong"),
         ("the result", "follows"),
     ]
+    assert "squares" not in done.stdout
 
 
 @pytest.mark.parametrize("exercise", catalog.load().exercises, ids=lambda exercise: exercise.name)

@@ -209,11 +209,9 @@ def _traced(solution: Callable[..., Any], given: Problem, file: str) -> list[Ste
     finally:
         sys.settrace(earlier)
     is_sign_free = bool(given.sign_free)
+    # By number, since the names in a private solution may give it away.
     return [
-        Step(
-            f'the step "{name.replace("_", " ")}"', value, sign_free=is_sign_free and value.ndim > 1
-        )
-        for name, turns in values.items()
+        Step(f"step {number} of a right solution", value, sign_free=is_sign_free and value.ndim > 1)
+        for number, turns in enumerate((turns for name, turns in values.items() if name), 1)
         for value in turns
-        if name
     ]
