@@ -126,7 +126,8 @@ class Repairer:
         if is_first:
             found, tried = advances(Lines(), 0, COMMONEST), COMMONEST
         if uses_steps and self._is_affordable(state, ON_TRUE_INPUTS):
-            steps = TracedSteps(state.code, traced, self._truth, self._shared_functions)
+            is_wrong = not self._start.run.is_right(state.call)
+            steps = TracedSteps(state.code, traced, self._truth, self._shared_functions, is_wrong)
             states, near = self._with_true_values(state, screen, steps)
             found += states
         if is_first and near and not self._best:  # a right line can gain from a true value too

@@ -10,7 +10,6 @@ import numpy as np
 
 from graders.authoring.numerics.measures import Array
 from graders.common.light_dataclass import dataclass
-from graders.grading.feedback.faults import wrong_results
 from graders.grading.feedback.locating.code import Code, Edit
 from graders.grading.feedback.locating.search import Traced
 from graders.grading.feedback.locating.tracing import Variable
@@ -33,6 +32,8 @@ class TracedSteps:
     truth: Truth
     other_functions: Collection[str] = ()
     """The functions that must stay as they are, because another graded function relies on them."""
+    shows_a_fault: bool = True
+    """Whether the call fails a check. If not, a value that is true here may be wrong elsewhere."""
 
     def edits(self) -> Iterator[list[list[Edit]]]:
         """Yield groups of true values, each with a list for one variable after another.
@@ -134,8 +135,7 @@ class TracedSteps:
         """Return the true values before a decomposition whose factors are true, but for its own."""
         true = [each for each in self._variables if self._is_true(self._seen(each.node))]
         for number, variable in enumerate(true):
-            # If this input hides the fault, a true value proves nothing about its line.
-            if _is_decomposition(variable) and wrong_results(self.traced.call):
+            if _is_decomposition(variable) and self.shows_a_fault:
                 own = [self._numbers(part) for part in getattr(variable.value, "args", ())]
                 return {each for each in true[:number] if self._numbers(each.node) not in own}
         return set()
