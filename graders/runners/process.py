@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import queue
 import signal
 import struct
 import subprocess
@@ -81,6 +82,8 @@ class Process:
         self._popen: Child = forked or isolation.start(self._cleanup)
         self._output = _Output(self._popen.stdout)
         self._replies = io.BufferedReader(self._output, 1 << 16)
+        self._waiting: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        threading.Thread(target=self._keep_talking, daemon=True).start()
         message = b"" if forked else isolation.greeting(memory_mb, runs_several)
         self._greeting = self._begin(message, 1)
 
@@ -114,8 +117,7 @@ class Process:
     def stop(self) -> None:
         self._kill()
         self._cleanup.close()
-        # A stray child may hold a pipe open, and closing waits for whoever reads it.
-        threading.Thread(target=self._close_pipes, daemon=True).start()
+        self._waiting.put(None)  # the thread closes the pipes, as a stray child may hold one open
 
     def _kill(self) -> None:
         # A sandbox takes everything in it along. Elsewhere a child may have left the group.
@@ -128,15 +130,22 @@ class Process:
                 member.kill()
         self._popen.wait()
 
-    def _send(self, messages: Sequence[Any], count: int) -> tuple[threading.Thread, Exchange]:
+    def _send(self, messages: Sequence[Any], count: int) -> tuple[threading.Event, Exchange]:
         return self._begin(self._isolation.framed(pickle.dumps(messages)), count)
 
-    def _begin(self, message: bytes, count: int) -> tuple[threading.Thread, Exchange]:
-        # A thread is the one portable way to give pipe I/O a deadline.
-        exchange = Exchange()
-        thread = threading.Thread(target=self._talk, args=(message, count, exchange), daemon=True)
-        thread.start()
-        return thread, exchange
+    def _begin(self, message: bytes, count: int) -> tuple[threading.Event, Exchange]:
+        done, exchange = threading.Event(), Exchange()
+        self._waiting.put((message, count, exchange, done))
+        return done, exchange
+
+    def _keep_talking(self) -> None:
+        """Carry out each exchange. A thread is the one portable way to give pipes a deadline."""
+        while task := self._waiting.get():
+            try:
+                self._talk(*task[:3])
+            finally:
+                task[3].set()
+        self._close_pipes()
 
     def _talk(self, message: bytes, count: int, exchange: Exchange) -> None:
         requests, replies = cast(IO[bytes], self._popen.stdin), self._replies
@@ -161,7 +170,7 @@ class Process:
 
     def _finish(
         self,
-        thread: threading.Thread,
+        done: threading.Event,
         exchange: Exchange,
         seconds: float,
         on_poll: Callable[[], None] = lambda: None,
@@ -170,22 +179,22 @@ class Process:
         usage = Usage(self._popen.pid, self._isolation.slowdown)
         until = time.monotonic() + POLL_SECONDS
         for _ in self.spare_work:
-            if not thread.is_alive() or time.monotonic() > until:
+            if done.is_set() or time.monotonic() > until:
                 break
-        while early and thread.is_alive() and time.monotonic() < until:
+        while early and not done.is_set() and time.monotonic() < until:
             if exchange.undecoded > MANY_REPLIES / 2:
                 early(exchange.new_answers())
             else:
-                thread.join(GATHER_SECONDS)
-        thread.join(max(0, until - time.monotonic()))
-        while thread.is_alive():
+                done.wait(GATHER_SECONDS)
+        done.wait(max(0, until - time.monotonic()))
+        while not done.is_set():
             on_poll()
             usage.poll()
             exchange.seconds = usage.seconds
             if ending := self._excess(usage, seconds):
                 # A copy, because the thread may still write to the original.
                 return Exchange(exchange.replies[:], exchange.printed, ending, usage.seconds)
-            thread.join(POLL_SECONDS)
+            done.wait(POLL_SECONDS)
         return exchange
 
     def _excess(self, usage: Usage, seconds: float) -> Ending | None:

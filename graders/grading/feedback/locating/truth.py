@@ -69,13 +69,20 @@ class Truth:
     def __init__(self, exercise: Exercise, given: Problem):
         with np.errstate(all="ignore"):
             self.steps = [*_own_steps(exercise, given), *_results(given), *_arguments(given)]
-        self.forms = [form for step in self.steps for form in _forms(step)]
-        self._by_shape: dict[tuple[int, ...], list[Form]] = defaultdict(list)
+        self._matches: dict[Fingerprint, Form | None] = {}
+
+    @cached_property
+    def forms(self) -> list[Form]:
+        return [form for step in self.steps for form in _forms(step)]
+
+    @cached_property
+    def _by_shape(self) -> dict[tuple[int, ...], list[Form]]:
+        found = defaultdict(list)
         pieces = [piece for form in self.forms for piece in _last_pieces(form)]
         for form in sorted([*self.forms, *pieces], key=lambda form: not form.is_true):
-            if form.value.any():  # zeros to start from are no step
-                self._by_shape[form.value.squeeze().shape].append(form)
-        self._matches: dict[Fingerprint, Form | None] = {}
+            if np.count_nonzero(form.value):  # zeros to start from are no step
+                found[form.value.squeeze().shape].append(form)
+        return found
 
     def match(self, found: Fingerprint) -> Form | None:
         """Return the first form with this fingerprint, if there is one."""
@@ -91,7 +98,8 @@ class Truth:
 
     def turns_of(self, key: str) -> list[Array]:
         """Return a form's value in each turn of a loop. Most steps have only one."""
-        values = [form.value for form in self.forms if form.key == key]
+        steps = (step for step in self.steps if key.startswith(step.name))
+        values = [form.value for step in steps for form in _forms(step) if form.key == key]
         return [value for value in values if value.shape == values[0].shape]
 
     @cached_property
