@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager, suppress
+from itertools import count
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
@@ -110,11 +111,14 @@ class _Child:
 def _serve(pipe: Any, scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows it is not inherited
     tempfile.tempdir = scratch
-    gc.set_threshold(200_000)  # as in the command itself: grading makes little cyclic garbage
+    gc.set_threshold(200_000)
     threading.Thread(target=_follow_parent, args=[scratch], daemon=True).start()
     with suppress(EOFError, OSError), pipe.recv()() as do:
-        while True:
+        for number in count():
             pipe.send(do(pipe.recv()))
+            gc.collect()
+            if not number:
+                gc.freeze()  # the libraries and inputs stay, and need not be looked through again
 
 
 def _follow_parent(scratch: str) -> None:
