@@ -82,7 +82,7 @@ def test_known_slip(sample):
         ),
         ("U, S, Vt =", "Vt =", None, "is a tuple of"),
         ("Xc = X - mean", "Xc = (X - mean).sort()", 4, "`Xc` is None"),
-        ("U, S, Vt =", "U, Vt, S =", 5, "`Vt` holds the singular values, but it should hold"),
+        ("U, S, Vt =", "U, Vt, S =", 5, "`Vt` holds the singular values, but the code after"),
         ("Vt[:k].T", "S.T[:, :k]", None, "`S` was unpacked on line 5, as result 2 of 3 from svd."),
         ("import numpy as np", "import math", 1, "`np` is not imported under that name."),
         ("return Z, W, explained, mean", "Z, W, explained, mean", 9, "may lack a return"),

@@ -164,6 +164,9 @@ def comparison(mismatch: Mismatch) -> list[list[str]]:
         yours, expected = yours[window], expected[window]
         digits = _digits_needed(yours, expected)
         yours, expected = _zero_rounding_noise(yours, expected)
+        result = mismatch.call.given.expected.get(mismatch.subject)
+        if result is not None and result.dtype.kind == "i" and _are_whole(yours, expected):
+            yours, expected = yours.astype(int), expected.astype(int)
     else:
         digits = 4
     return [
@@ -171,6 +174,13 @@ def comparison(mismatch: Mismatch) -> list[list[str]]:
         ["yours", _value(yours, digits)],
         ["expected", _value(expected, digits)],
     ]
+
+
+def _are_whole(*arrays: Array) -> bool:
+    return all(
+        np.isrealobj(array) and (abs(array) < 1e9).all() and not (array % 1).any()
+        for array in arrays
+    )
 
 
 def _digits(yours: Array, truth: Array) -> list[list[str]]:
@@ -235,6 +245,8 @@ def _value(value: Array | str, digits: int) -> str:
         return textwrap.fill(value, WIDTH)
 
     def number(x: Any) -> str:
+        if value.dtype.kind == "i":
+            return str(x)
         text = f"{x + 0:.{digits}g}"
         return f"{text}." if text.lstrip("-").isdigit() and value.ndim else text
 

@@ -7,7 +7,7 @@ import numpy as np
 from graders.authoring import FailedCall, Role, mistake, precision_mistakes
 from graders.authoring.mistakes import Mistake
 from graders.authoring.numerics.measures import Array
-from graders.katas._pca.mistakes import subspace
+from graders.katas._pca.mistakes import subspace, wrong_numerics
 
 from .problem import CLOSE, AnomalyScores, residuals
 
@@ -135,6 +135,7 @@ def missing_directions(call: Call) -> bool:
     "squared length is subtracted from another. Find what is left of the row first, and square "
     "that.",
     "small_scores",
+    shown_by=wrong_numerics.SUBTRACTS,
 )
 def difference_of_squares(call: Call) -> bool | None:
     given = call.given

@@ -208,7 +208,9 @@ OF_THE_DIGITS = [
         "you print.",
         shown_by=r"round\(",
     )(_confuses_near_ties),
-    mistake("far-from-the-origin", wrong_numerics.ONE_PASS)(subspace.fails_only_far_out),
+    mistake("far-from-the-origin", wrong_numerics.ONE_PASS, shown_by=wrong_numerics.SUBTRACTS)(
+        subspace.fails_only_far_out
+    ),
 ]
 
 MISTAKES = [

@@ -26,4 +26,8 @@ def steps(given: Any) -> Iterator[Step]:
     yield Step("the dot products of the scores", queries @ documents.T)
     yield Step("the squared lengths of the queries' scores", np.sum(queries**2, axis=1))
     yield Step("the squared lengths of the documents' scores", np.sum(documents**2, axis=1))
+    yield Step("the squared distances with the opposite sign", -squares, about)
+    for row in squares:  # the turns of a loop over the queries
+        yield Step("the distances from one query", np.sqrt(row), about)
+        yield Step("the squared distances from one query", row, about)
     yield Step("the farthest documents first", np.argsort(-squares, axis=1), is_mistake=True)

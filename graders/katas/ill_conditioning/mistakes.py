@@ -98,7 +98,9 @@ def negative_eigenvalue(call: Call) -> bool | None:
     return wrong_numerics.is_root_of_negative(call, "via_cov")
 
 
-@mistake("one-pass-covariance", wrong_numerics.ONE_PASS, "via_cov")
+@mistake(
+    "one-pass-covariance", wrong_numerics.ONE_PASS, "via_cov", shown_by=wrong_numerics.SUBTRACTS
+)
 def one_pass_covariance(call: Call) -> bool:
     return "large-offset" in call.case.traits and wrong_numerics.is_cancelled(
         call, call["via_cov"] ** 2

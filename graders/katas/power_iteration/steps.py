@@ -23,7 +23,7 @@ def steps(given: Any) -> Iterator[Step]:
         v = start
         for _ in range(given.n_iter):
             yield Step("the product of A with the current vector", product := A @ v)
-            yield Step("the length of that product", np.linalg.norm(product))
+            yield Step("the length of a product with A", np.linalg.norm(product))
             v = product / np.linalg.norm(product)
             yield Step("the unit vector after a step", v, about)
             yield Step("the Rayleigh quotient after a step", v @ A @ v)

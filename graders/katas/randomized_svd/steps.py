@@ -14,6 +14,9 @@ def steps(given: Any) -> Iterator[Step]:
     yield Step("the given test matrix", given.omega)
     yield Step("the sketch", X @ given.omega, "The sketch is the matrix times the test matrix.")
     about = "Each power iteration multiplies the sketch by the transpose of X, and then by X."
+    power = np.linalg.matrix_power(X @ X.T, given.n_iter)
+    last = power @ X @ given.omega
+    yield Step("the sketch after all the power iterations", last, about, sign_free=True)
     for orthonormalizes in ((False, False), (True, False), (True, True)):
         Y = X @ given.omega
         for _ in range(given.n_iter):
@@ -39,3 +42,4 @@ def steps(given: Any) -> Iterator[Step]:
     small = np.linalg.svd(Q.T @ X, full_matrices=False)[0]
     yield Step("the left singular vectors of the small matrix", small, sign_free=True, keep=k)
     yield Step("the Gram matrix", X @ X.T)
+    yield Step("the product of n_iter Gram matrices", power)

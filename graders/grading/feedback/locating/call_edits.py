@@ -53,7 +53,8 @@ OPTIONS = {
     **dict.fromkeys(
         ("flip", "sort", "stack", "concatenate", "take", "repeat"), ("axis=0", "axis=1")
     ),
-    **dict.fromkeys(("zeros_like", "empty_like", "array", "asarray", "zeros"), ("dtype=float",)),
+    **dict.fromkeys(("zeros_like", "empty_like", "array", "asarray"), ("dtype=float",)),
+    **dict.fromkeys(("zeros", "empty"), ("dtype=float", "dtype=int")),
     **dict.fromkeys(("linspace", "logspace", "geomspace"), ("endpoint=True",)),
     "svd": ("full_matrices=False", "compute_uv=False"),
     "cov": ("rowvar=False", "ddof=0", "ddof=1"),

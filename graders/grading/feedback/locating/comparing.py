@@ -11,13 +11,14 @@ from graders.common.light_dataclass import dataclass
 from graders.course.catalog import Exercise
 from graders.course.stubs import docstring_of
 from graders.grading.feedback.locating.code import Change, Code
-from graders.grading.feedback.locating.differences import is_same
+from graders.grading.feedback.locating.differences import PIECES, is_same
 from graders.grading.feedback.locating.search import Search, Traced
 from graders.grading.feedback.locating.sizes import Sizes, sizes_of
 from graders.grading.feedback.locating.tracing import Variable
 from graders.grading.feedback.locating.truth import Form
 from graders.grading.verdict.run import ExerciseRun
 from graders.runners.answers import Seen
+from graders.runners.worker.values import fingerprint
 
 _docstring_of = lru_cache(maxsize=64)(docstring_of)  # it parses the whole stub
 
@@ -84,13 +85,26 @@ class Comparison:
         is_generic = self.case is self.generic_case
         return self.search.truth(self.case).recognise(value) if is_generic else None
 
+    def held_by(self, pair: Pair) -> Form | None:
+        """Return the step that a variable is before the repair, unless that is so by chance."""
+        found = self.recognise(pair.values[0]) if pair.values else None
+        if found is None or found.layout in PIECES or (found.value % 1).any():
+            return found
+        seen = seen_in(self.search.trace(self.before, self.second_case), pair.variable)
+        again = (self._forms(turn, self.second_case) for turn in (seen.turns if seen else ()))
+        keys = [{form.key for form in forms} for forms in again]
+        return found if not keys or any(found.key in each for each in keys) else None
+
     @cached_property
     def pairs(self) -> list[Pair]:
         """Return the variables that had a value before the repair, in order of time."""
         variables, answer = self.old.trace.in_order(), self.old.call.answer
         pairs = [self._pair(each, minds_signs=self._may_flip_signs(each)) for each in variables]
         is_about_values = not (answer.crash or answer.changed or self.case.role is Role.MEMORY)
-        if not is_about_values or any(pair.values for pair in pairs):
+        is_complex = any(seen.holds == "c" for seen in self.old.trace.seen.values())
+        # Signs that disagree show on generic input. Elsewhere they are only the solver's choice.
+        may_be_signs = self.case is self.generic_case and not is_complex
+        if not (is_about_values and may_be_signs) or any(pair.values for pair in pairs):
             return pairs
         return [
             self._pair(variable, minds_signs=True) for variable in variables
@@ -127,8 +141,10 @@ class Comparison:
                 yield *values, sizes_in(self.run, case)
 
     def in_place_of_numbers(self, pair: Pair) -> str:
-        """Return what a variable is, if only the repair makes numbers of it."""
-        seen = self.old.trace.seen[pair.variable.node]
+        """Return what a variable is, if only the repair makes real numbers of it."""
+        seen, new = self.old.trace.seen[pair.variable.node], seen_in(self.new, pair.variable)
+        if seen.holds == "c" and new and new.holds == "f":
+            return "complex"
         words = {"tuple": "a tuple", "none": "None", "function": "a function that is not called"}
         return words.get(seen.sort, "") if pair.form and not seen.turns else ""
 
@@ -158,11 +174,13 @@ class Comparison:
             return Pair(variable, None, None)
         old, new = self.old.trace.seen[variable.node], seen_in(self.new, variable)
         form, turns = self.form_of(variable), [*_turns(old, new)]
+        if form and form.layout in PIECES and self._only_ends_elsewhere(variable):
+            return Pair(variable, form, None)
         # The last turn of a loop is the clearest if it is known, and else the first that differs.
         is_last_known = bool(turns and self.recognise(turns[-1][0]))
         for yours, true in turns[-1:] * is_last_known + turns:
             is_last = true is turns[-1][1]
-            step = form if is_last else self.recognise(true)
+            step = form if is_last else self._step_of_turn(true, turns[-1][1])
             is_equal = is_same(yours, true, None if minds_signs else step)
             # A true value that is put in is the final one in every turn, so only the last counts.
             if not is_equal and (
@@ -170,6 +188,31 @@ class Comparison:
             ):
                 return Pair(variable, step, (yours, true))
         return Pair(variable, form, None)
+
+    def _forms(self, value: Array, case: Case) -> list[Form]:
+        """Return every form that a value is. One value can be several steps."""
+        found = fingerprint(value)
+        alike = (each for each in self.search.truth(case).forms if each.value.size == value.size)
+        return [
+            each for each in alike if each.value.squeeze().shape == found[0] and each.matches(found)
+        ]
+
+    def _step_of_turn(self, early: Array, last: Array) -> Form | None:
+        """Return the step of an early turn. A running total starts as its first term, so of
+        several steps, one that the last turn is as well goes first."""
+        if (step := self.recognise(early)) is None:
+            return None
+        keys = {form.key for form in self._forms(last, self.case)}
+        return next((form for form in self._forms(early, self.case) if form.key in keys), step)
+
+    def _only_ends_elsewhere(self, variable: Variable) -> bool:
+        """Return whether a loop gives a variable the same values, but stops in another turn."""
+        old, new = self.old.trace.seen[variable.node], seen_in(self.new, variable)
+        if not (new and old.turns) or any(map(self.change_of, self.old.trace.variables)):
+            return False
+        shared = [*zip(old.turns, new.turns, strict=False)]
+        shared = shared[:-1] if len(old.turns) == len(new.turns) else shared
+        return bool(shared) and all(is_same(*each, None) for each in shared)
 
     def _differs_harmlessly(self, variable: Variable) -> bool:
         """Return whether a variable also differs on an input that is answered rightly."""

@@ -234,7 +234,7 @@ class CrashSite:
         if "truth value of an array" in message:
             return "A condition needs one True or False, and this gives one for each entry."
         if "must be square" in message:
-            return "A square matrix is needed here."
+            return "This function takes only a square matrix."
         if "Cannot cast ufunc" in message and "int" in message:
             return "An operation in place cannot store fractions in an array of integers."
         if isinstance(operator, ast.MatMult) or "not aligned" in message or "matmul" in message:

@@ -18,7 +18,9 @@ from graders.grading.feedback.locating.truth import (
 
 SAME, RELATED, SLIGHT = 1e-11, 1e-7, 1e-4
 """How far two arrays may differ, for their size, to be equal, related, or nearly equal."""
-Pairs = Sequence[tuple[Array, Array, Sizes]]
+Values = tuple[Array, Array, Sizes]
+"""The learner's value and the true one, with the sizes of their input."""
+Pairs = Sequence[Values]
 PIECES = ("row", "column", "entry")
 TRANSPOSE = "the transpose of "
 
@@ -47,6 +49,17 @@ def name_of(form: Form, sizes: Sizes) -> str:
     return f"{name}, on a diagonal" if form.layout == "diagonal" else name
 
 
+def in_contrast(form: Form, found: Form | None, sizes: Sizes) -> str:
+    """Return a form's name, with what sets it apart from the form of its step that was found."""
+    name = name_of(form, sizes)
+    if not (found and found.step.name == form.step.name):
+        return name
+    if (found.part, form.part) == (KEPT, ALL):
+        return f"all of {name}"
+    is_reversed = found.part in (REVERSED, KEPT_REVERSED) and form.part in (ALL, KEPT)
+    return name + ", largest first" * is_reversed
+
+
 def needed(form: Form, found: Form | None) -> Form:
     """Return a form to ask for. A reversed order is one repair's choice, unless it is the fault."""
     if found and found.step.name == form.step.name and found.part in (ALL, KEPT):
@@ -65,7 +78,7 @@ def difference(
     true: Array,
     forms: tuple[Form | None, Form],
     sizes: Sizes,
-    others: Iterable[tuple[Array, Array, Sizes]],
+    others: Iterable[Values],
 ) -> str:
     """Return a sentence that says how a variable's value differs from the true one.
 
@@ -94,15 +107,14 @@ def difference(
         return f"{subject} holds {wanted}, but not as it should be at this point."
     with np.errstate(all="ignore"):
         if yours.shape == true.shape:
-            alike = [each for each in others if each[0].shape == each[1].shape]
-            clause = next(_of_values(yours, true, sizes, alike))
+            clause = _on_all_inputs((yours, true, sizes), others, form)
         else:
             clause = next(_of_shapes(yours, true, form, _shapes([as_given, *others], form)))
     return f"{subject} {f'should hold {wanted}, but' if is_named else 'is wrong:'} {clause}."
 
 
 def _other_step(subject: str, found: Form, form: Form, sizes: Sizes) -> str:
-    held, wanted = name_of(found, sizes), name_of(form, sizes)
+    held, wanted = name_of(found, sizes), in_contrast(form, found, sizes)
     if found.step.name == form.step.name:
         if (found.part, form.part) == (ALL, KEPT) and found.layout == form.layout:
             uncut = f"They are not cut to the first {_count(form, sizes)}"
@@ -112,10 +124,6 @@ def _other_step(subject: str, found: Form, form: Form, sizes: Sizes) -> str:
                 name + ", as columns" * (not each.layout)
                 for name, each in ((held, found), (wanted, form))
             )
-        if (found.part, form.part) == (KEPT, ALL):
-            wanted = f"all of {wanted}"
-        elif found.part in (REVERSED, KEPT_REVERSED) and form.part in (ALL, KEPT):
-            wanted += ", largest first"
     if held == wanted:
         return f"{subject} holds {held}, but transposed."
     return f"{subject} holds {held}, but it should hold {wanted}."
@@ -124,12 +132,29 @@ def _other_step(subject: str, found: Form, form: Form, sizes: Sizes) -> str:
 def _of_shapes(yours: Array, true: Array, form: Form, shapes: str) -> Iterator[str]:
     if is_same(yours.T, true, form):
         yield f"it is transposed: {shapes}"
-    if yours.ndim == true.ndim and yours.size:
+    gaps = {np.sign(a - b) for a, b in zip(yours.shape, true.shape, strict=False)}
+    if yours.ndim == true.ndim and yours.size and not gaps >= {1, -1}:
         shared = tuple(map(slice, map(min, yours.shape, true.shape)))
         if is_same(yours[shared], true[shared], form):
             count = "keeps too many" if yours.size > true.size else "leaves some out"
             yield f"it {count}: {shapes}"
     yield shapes
+
+
+def _on_all_inputs(first: Values, others: Iterable[Values], form: Form) -> str:
+    """Return the most telling statement about two arrays that no other input belies."""
+    alike = [
+        (_aligned(yours.reshape(true.shape), true, form), true, sizes)
+        for yours, true, sizes in others
+        if yours.squeeze().shape == true.squeeze().shape
+    ]
+    # A statement about rows or entries cannot be tested on an array that has too few.
+    axes = first[1].squeeze().ndim
+    witnesses = [each for each in alike if each[1].squeeze().ndim == axes and each[1].size != 2]
+    said = [{*_of_values(*each, [first, *alike])} for each in witnesses]
+    return next(
+        clause for clause in _of_values(*first, alike) if all(clause in each for each in said)
+    )
 
 
 def _of_values(yours: Array, true: Array, sizes: Sizes, others: Pairs) -> Iterator[str]:
@@ -149,6 +174,8 @@ def _of_values(yours: Array, true: Array, sizes: Sizes, others: Pairs) -> Iterat
         *(float((a - b).sum()) for a, b, _ in others),
     } in ({1}, {-1}):
         yield f"it is 1 too {'large' if gap > 0 else 'small'}"
+    if true.size == 1 and not others:  # any two numbers are related in some way
+        yield "its value is wrong"
     ratio = float(np.vdot(true, yours) / np.vdot(true, true))
     if is_multiple := _close(yours, ratio * true):
         if _close(yours, -true):
@@ -276,6 +303,8 @@ def _shapes(pairs: Pairs, form: Form) -> str:
     has = has if yours.ndim else "is a single number"
     if not true.ndim:
         return f"it {has}, and it must be a single number"
+    if not yours.ndim and true.size > 1:  # several shapes may do in its place
+        return f"it {has}"
     is_turned_later = true.shape == step.T.shape != step.shape
     must = "the code after it needs" if is_turned_later else "it must have"
     return f"it {has}, and {must} shape {wanted}" if wanted else f"it {has}"

@@ -1,6 +1,7 @@
 """Says what is wrong at a line that a repair has changed, without giving the repair away."""
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -23,6 +24,7 @@ DECOMPOSITIONS = {
 ABOUT_LOGSPACE = "`logspace` takes the exponents of its two ends, not the ends themselves."
 ABOUT_RESHAPE = "A reshape keeps the entries in their order, so it is not a transpose."
 CALLERS = "The caller's"
+NEEDED_LATER = "the code after it needs"
 MAX_HINTED_ENTRIES = 12
 
 
@@ -55,7 +57,7 @@ class FaultSentences:
         if not (self._pair and (form := self._pair.form)):
             return ""
         name, comparison = self._pair.variable.name, self.comparison
-        found = comparison.recognise(self._pair.values[0]) if self._pair.values else None
+        found = comparison.held_by(self._pair)
         # Code that has the right step in another form does not need the step explained.
         definition = "" if found and found.step.name == form.step.name else form.step.definition
         repaired = comparison.search.trace(comparison.after, self.shown)
@@ -121,12 +123,10 @@ class FaultSentences:
             wanted = f"{len(given.results)}: {', '.join(given.results)}"
             results = f"{count} result{'s' * (count != 1)}"
             yield f"{function} returns {results}, but it should return {wanted}."
-        old, new = (
-            self._turns_of_loop(code) for code in (self.comparison.before, self.comparison.after)
-        )
-        if old is not None and new is not None and old != new:
-            too = "too many" if old > new else "too few"
-            words = f"one turn {too}" if abs(old - new) == 1 else f"{too} turns"
+        if spare := self._spare_turns(self.comparison.case):
+            too = "too many" if spare > 0 else "too few"
+            is_one = abs(spare) == 1 and self._spare_turns(self.comparison.second_case) == spare
+            words = f"one turn {too}" if is_one else f"{too} turns"
             yield f"The loop on {self._line} runs {words}."
 
     def _of_operand(self) -> Iterator[str]:
@@ -156,28 +156,33 @@ class FaultSentences:
         """Yield a sentence on the first value that the change puts right."""
         comparison, pair = self.comparison, self._pair
         for each in filter(self._is_here, comparison.pairs):
-            if each.form and (held := comparison.in_place_of_numbers(each)):
+            if (held := comparison.in_place_of_numbers(each)) == "complex":
+                yield f"{self._subject(each)} holds complex numbers, but it should hold real ones."
+            elif self.change.edits[0].text.endswith("dtype=int)"):
+                yield f"{self._subject(each)} holds floats, but it should hold integers."
+            elif each.form and held:
                 wanted = name_of(needed(each.form, None), comparison.sizes)
                 yield f"{self._subject(each)} is {held}, but it should hold {wanted}."
         if pair and pair.values and pair.form and not self.raises_here:
-            forms = comparison.recognise(pair.values[0]), pair.form
+            forms = comparison.held_by(pair), pair.form
             others = comparison.on_other_inputs(pair.variable, self.shown)
             sentence = difference(
                 self._subject(pair), *pair.values, forms, comparison.sizes, others
             )
-            if (
-                forms[0]
-                and forms[0].is_true
-                and pair.variable.name
-                and has_neighbours(pair.variable)
-            ):
-                # The missing step may as well go on a later line.
-                sentence = sentence.replace("but it should hold", "but the code after it needs")
+            if forms[0] and forms[0].is_true and self._may_be_put_right_later(pair):
+                sentence = re.sub("it (should hold|must have(?= shape))", NEEDED_LATER, sentence)
             yield sentence if self._is_here(pair) else f"{sentence} {self._cause()}".strip()
         old, new = comparison.old.call.answer, comparison.new.call.answer
         for position in sorted(old.changed.keys() - new.changed.keys()):
             name = [*comparison.case.given.arguments][position]
             yield f"{CALLERS} `{name}` is changed in place, because of {self._line}."
+
+    def _may_be_put_right_later(self, pair: Pair) -> bool:
+        """Return whether a step that a variable lacks may as well go on a later line."""
+        name, ran = pair.variable.name, self.comparison.old.trace.in_order()
+        returned = {getattr(each.node, "id", "") for each in ran if not each.name}
+        is_final = name in returned or name.startswith("self.")
+        return bool(name) and (has_neighbours(pair.variable) or not is_final)
 
     @property
     def _line_is_sound(self) -> bool:
@@ -210,7 +215,10 @@ class FaultSentences:
             return f"`{name}`" if is_marked else f"`{name}` on line {line}"
         if len(case.given.results) > 1 and "(" not in name:
             return f"The value returned as `{name}`"
-        return f"The value that `{variable.function}` returns"
+        if has_neighbours(variable):
+            return f"The value that `{variable.function}` returns in place {variable.position + 1}"
+        is_repeated = len(self.comparison.old.trace.seen[variable.node].turns) > 1
+        return f"The value that `{variable.function}` returns{' in one call' * is_repeated}"
 
     def _function_at(self, line: int) -> str:
         nodes = self.change.edits[0].statement.nodes
@@ -248,9 +256,15 @@ class FaultSentences:
     def _form(self, seen: Seen | None) -> Form | None:
         return self.comparison.recognise(seen.turns[-1]) if seen and seen.turns else None
 
-    def _turns_of_loop(self, code: Code) -> int | None:
+    def _spare_turns(self, case: Case) -> int:
+        """Return how many turns the change takes from a loop on its line."""
+        codes = self.comparison.before, self.comparison.after
+        old, new = (self._turns_of_loop(code, case) for code in codes)
+        return 0 if old is None or new is None else old - new
+
+    def _turns_of_loop(self, code: Code, case: Case) -> int | None:
         """Return how many turns a loop on the changed line takes through its range."""
-        seen = self.comparison.search.trace(code, self.comparison.case).trace.seen
+        seen = self.comparison.search.trace(code, case).trace.seen
         for node in self._statement_in(code).nodes:
             is_changed = isinstance(node, ast.For) and {node.lineno} == self.change.lines
             if is_changed and (found := seen.get(node.iter)) and found.holds == "range":  # type: ignore[attr-defined]

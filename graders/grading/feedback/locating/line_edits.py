@@ -53,6 +53,7 @@ def added_lines(scope: Scope, block: list[ast.stmt]) -> Iterator[Edit]:
         later = block[number + 1 :]
         if isinstance(line, SIMPLE):
             yield from _centring(scope, line, later)
+            yield from _copying(scope, line) if scope.is_about_copying else ()
         match line:
             case ast.Assign([ast.Tuple([ast.Name(values), ast.Name(vectors)])], ast.Call()):
                 yield from _reversal(scope, values, vectors, later)
@@ -76,6 +77,19 @@ def _centring(scope: Scope, line: ast.stmt, later: list[ast.stmt]) -> Iterator[E
             for mean, cost in (means | {f"{name}.mean(axis=0)": 2.4}).items():
                 text = f"{name} = {name} - {mean}; "
                 yield scope.splice((start, start), text, cost, "missing", node)
+
+
+def _copying(scope: Scope, line: ast.stmt) -> Iterator[Edit]:
+    """Yield the copying of an argument, before a method or an assignment changes it in place."""
+    match line:
+        case (
+            ast.Expr(ast.Call(ast.Attribute(ast.Name(name))))
+            | ast.Assign([ast.Subscript(ast.Name(name))])
+            | ast.AugAssign(ast.Subscript(ast.Name(name)))
+        ) if scope.trace.assignment(scope.statement, name) is None:
+            start = scope.statement.span(line)[0]
+            for copy, cost in (("copy()", 1), ("astype(float)", 1.2)):
+                yield scope.splice((start, start), f"{name} = {name}.{copy}; ", cost, "copy", line)
 
 
 def _ignores_the_mean(reader: ast.AST) -> bool:

@@ -1,6 +1,7 @@
 """Puts the search together: which lines to show, and what may truly be said of each."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import field
 
@@ -130,6 +131,11 @@ class _Locator:
             ):
                 check, target = headline
             target = self._clearest(target, current.run, check)
+            if slip := self._seen_in_a_trace(current, target):
+                self.found.slips.append(slip)
+                self.found.fixed.add((function, check))
+                done.add(function)
+                continue
             is_route = self._is_on_another_route(current.run, check, target)
             if repair := None if is_route else self._repair(current, target):
                 self._describe(current, repair, check, target)
@@ -149,6 +155,20 @@ class _Locator:
         is_called = any(function in statement.binds for statement in needed)
         is_shown = function == self._function
         return not (is_called or is_shown), is_shown
+
+    def _seen_in_a_trace(self, current: Repair, target: Mismatch) -> Slip | None:
+        """Return the line of a fault that no small edit repairs, but that a run shows."""
+        code, run = current
+        call, function = target.call, target.call.given.function
+        if call.given.script:
+            return unrepaired.replaced_setting(self._search, self._run, code, call.case)
+        if call in run.probes or call.answer.crash or count_entries(call.case) > LARGE:
+            return None
+        own = (found for found in diagnose(run) if found.mismatch.call.given.function == function)
+        if not any(_is_about_a_subtraction(found.mistake.shown_by) for found in own):
+            return None
+        case = self._shown.call.case if function == self._function and not code.edits else call.case
+        return unrepaired.cancellation(self._search, self._run, code, case)
 
     def _is_on_another_route(self, run: ExerciseRun, check: Check, target: Mismatch) -> bool:
         """Return whether the method is wrong. No small edit turns one method into another."""
@@ -265,8 +285,10 @@ class _Locator:
                 place = change.edits[0].statement.source.place(change.edits[0].line)
                 if sentence:
                     self.found.unmarked.append(f"{sentence} The cause is at or before {place}.")
+            elif not sentence and code.has_step and not change.is_step:
+                continue  # it only makes up for a true value that does not quite fit
             elif not unproven or words.raises_here or words.makes_a_true_step:
-                sentence = sentence or f"Because of this line, a check fails: {check.claim}."
+                sentence = sentence or _what_fails(check, words.comparison)
                 slip = slips.of_change(run, change, sentence)
                 slip.aim = words.aim()
                 self.found.slips.append(slip)
@@ -280,8 +302,23 @@ class _Locator:
             return
         if statement and "returned None" in self._shown.complaint:
             yield slips.where_it_ends(self._run, statement, self._function)
-        elif pattern and (slip := slips.by_pattern(self._run, self._code, self._function, pattern)):
-            yield slip
+        elif pattern and not _is_about_a_subtraction(pattern):
+            yield from filter(
+                None, [slips.by_pattern(self._run, self._code, self._function, pattern)]
+            )
+
+
+def _is_about_a_subtraction(pattern: str | None) -> bool:
+    """Return whether a minus sign is all that a mistake's pattern asks of the code."""
+    return bool(pattern and re.fullmatch(pattern, "-"))
+
+
+def _what_fails(check: Check, comparison: Comparison) -> str:
+    """Return what is certain of a change that puts no known value right."""
+    call = comparison.old.call
+    if len(comparison.after.changes) == 1 or check.together or check.mismatch([call]):
+        return f"Because of this line, a check fails: {check.claim}."
+    return "With the other faults fixed, this line still makes a check fail."
 
 
 def _imports_broken_file(crash: Crash | None) -> bool:

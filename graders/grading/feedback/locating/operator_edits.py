@@ -103,6 +103,8 @@ def _of_arithmetic(scope: Scope, node: ast.BinOp, symbol: str, a: str, b: str) -
         yield scope.replace(
             node, f"{first} ** {b} {SYMBOLS.get(type(left.op))} {second}", 1.1, "brackets"
         )
+    if symbol == "**" and scope.seen(left).ndim == 2 and not isinstance(right, ast.Constant):
+        yield scope.replace(node, f"{np}.linalg.matrix_power({a}, {b})", 1.2, "product")
     if symbol not in "+*":
         yield scope.replace(node, f"{b} {symbol} {a}", 1.4 if symbol == "/" else 1.2, "order")
     if symbol in "*@":
@@ -193,11 +195,15 @@ def of_constant(scope: Scope, node: ast.Constant) -> Iterator[Edit]:
         costs |= {value - 1: 1.4, value + 1: 1.4} if value == int(value) else {0: 0.9}
         if value in (0, 1):
             costs[1 - value] = flip
+        if value == 0:
+            costs[-1] = 1.5  # a count seldom starts below zero
         if value in (2, 0.5):
             costs[1 / value] = 1.5
         for number, cost in costs.items():
             if number != value and not _does_nothing(number, node, parent):
                 yield scope.replace(node, str(number), cost, kind)
+        if isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Subscript):
+            yield scope.replace(node, f"-{scope.np}.inf", 1.3, kind)  # an entry that is struck out
         if isinstance(value, float) and value.is_integer():
             yield scope.replace(node, str(int(value)), 1.5, "type")
         for size in [*scope.integers(node), *scope.sizes(node)]:

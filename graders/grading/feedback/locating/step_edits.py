@@ -86,7 +86,7 @@ class TracedSteps:
         """Return whether all that a line reads is true, so that a wrong value is its own fault."""
         return all(
             self._is_true(seen, turns=1) or self._is_factor(variable, node)
-            for node in ast.walk(variable.value)
+            for node in self._parts(variable)
             if self._is_input(node) and (seen := self._seen(node))
         )
 
@@ -146,6 +146,18 @@ class TracedSteps:
     def _seen(self, node: ast.AST) -> Seen | None:
         return self.traced.trace.seen.get(node)
 
+    def _parts(self, variable: Variable) -> Iterator[ast.AST]:
+        """Yield the code of a value, and what is appended to each unknown list that it reads."""
+        for part in ast.walk(variable.value):
+            yield part
+            seen = self._seen(part)
+            if not (isinstance(part, ast.Name) and seen and seen.sort == "list" and seen.turns):
+                continue
+            for node in () if self.truth.recognise(seen.turns[-1]) else variable.statement.nodes:
+                match node:
+                    case ast.Call(ast.Attribute(ast.Name(part.id), "append"), [item]):
+                        yield from ast.walk(item)
+
     def _is_one_term(self, variable: Variable) -> bool:
         """Return whether a loop sets the variable afresh, only to update another with it."""
         others = [each for each, names in self._names.items() if variable.name in names]
@@ -168,7 +180,7 @@ class TracedSteps:
         """Return the names that the line of each variable reads."""
         found = {}
         for variable in self.traced.trace.variables:
-            parts = (part for part in ast.walk(variable.value) if isinstance(part, NAMES))
+            parts = (part for part in self._parts(variable) if isinstance(part, NAMES))
             found[variable] = {*map(variable.statement.text_of, parts)}
             found[variable] |= set() if variable.is_set_whole else {variable.name}
         return found
@@ -240,10 +252,19 @@ class TracedSteps:
         is_repeated = len((self._seen(variable.node) or Seen("", (), "")).turns) > 1
         has_turns = is_repeated and len(self.truth.turns_of(form.key)) > 1
         cost -= FOR_EACH_LINE / 2 * has_turns
-        for turn in range(1 + has_turns):
+        for turn in range(1 + (has_turns and not _counts_its_turns(variable))):
             for shape in shapes:
                 text = template.replace("{}", f"{TRUE_VALUE}({form.key!r}, {turn}){shape}", 1)
                 yield Edit(cost, "step", statement, *span, text, mark, form.key)
+
+
+def _counts_its_turns(variable: Variable) -> bool:
+    """Return whether a loop over a range runs the line in every turn. To start its true values
+    from the second turn would hide that the range is one short."""
+    loops = (node for node in variable.statement.nodes if isinstance(node, ast.For))
+    return any(
+        variable.line in loop.body and ast.unparse(loop.iter).startswith("range(") for loop in loops
+    )
 
 
 def _is_decomposition(variable: Variable) -> bool:

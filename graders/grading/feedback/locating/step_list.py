@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
 from graders.authoring import Case, Mismatch
+from graders.authoring.numerics.measures import Array
 from graders.grading.feedback.faults import wrong_results
 from graders.grading.feedback.locating.comparing import Comparison, Pair, seen_in, sizes_in
 from graders.grading.feedback.locating.differences import (
     PIECES,
     RELATED,
     SLIGHT,
+    in_contrast,
     is_same,
     name_of,
     needed,
@@ -35,7 +39,7 @@ def steps_of(comparison: Comparison, shown: Case) -> list[StepResult]:
     steps = []
     for variable, (status, step) in _Judge(comparison, shown).judgements():
         seen, other = (seen_in(each, variable, may_move=False) for each in traces)
-        if seen is None and status != "wrong":
+        if seen is None and not (status == "wrong" and traces[0].call.answer.crash):
             continue
         shapes = [
             (each.shape, size) for each, size in zip((seen, other), sizes, strict=True) if each
@@ -44,8 +48,9 @@ def steps_of(comparison: Comparison, shown: Case) -> list[StepResult]:
         cell, line = source.position((variable.line if variable.name else variable.node).lineno)
         file, name = str(run.submission.base / source.path), name_in(variable, shown)
         shape, letters = ([*seen.shape], in_letters(shapes)) if seen else (None, "")
-        letters = "tuple" if seen and seen.sort == "tuple" else letters
-        steps.append(StepResult(file, line, name, shape, step, status, cell, letters))
+        letters = seen.sort if seen and seen.sort in ("tuple", "list") else letters
+        if (row := StepResult(file, line, name, shape, step, status, cell, letters)) not in steps:
+            steps.append(row)
     return steps[:MAX_STEPS]
 
 
@@ -57,7 +62,7 @@ def name_in(variable: Variable, case: Case) -> str:
         return variable.name
     if variable.function == case.given.function and count == len(results):
         return results[variable.position]
-    return f"{variable.function}()"
+    return f"{variable.function}()" + f"[{variable.position}]" * (count > 1)
 
 
 def is_a_size(variable: Variable) -> bool:
@@ -105,7 +110,10 @@ class _Judge:
             form = pair.form  # it is an earlier turn that is wrong
         is_first = not (self._has_wrong or self._is_in_a_sound_helper(variable))
         is_wrong = bool(pair.values and (is_changed or is_first))
-        if form and (is_wrong or (is_changed and comparison.in_place_of_numbers(pair))):
+        held = comparison.in_place_of_numbers(pair) if is_changed else ""
+        if held == "complex":
+            return "wrong", "real numbers"
+        if form and (is_wrong or held):
             return "wrong", self._wanted(pair, needed(form, found))
         if _is_blank(pair) or is_a_size(variable):
             return None
@@ -125,7 +133,8 @@ class _Judge:
         """Return that a variable is not recognised, unless it is of no interest."""
         seen = self._comparison.old.trace.seen[pair.variable.node]
         is_numbers = seen.holds in ("f", "c", "i") and (seen.sort != "int" or pair.form)
-        return UNKNOWN if is_numbers and not _is_passed_on(pair.variable) else None
+        is_plain = _is_passed_on(pair.variable) or isinstance(pair.variable.value, ast.Constant)
+        return UNKNOWN if is_numbers and not is_plain else None
 
     def _confirmed(self, variable: Variable, right: Judgement) -> Judgement | None:
         """Return what is left of a step's being right, once other inputs have had their say."""
@@ -162,11 +171,13 @@ class _Judge:
                 yield variable, ("wrong", name_of(needed(form, None), self._sizes))
 
     def _wanted(self, pair: Pair, form: Form) -> str:
-        """Return what a value should be, with the shape if its numbers are right already."""
-        name = name_of(form, self._sizes)
+        """Return what a value should be, with what it lacks if its numbers are right already."""
+        name = in_contrast(form, self._comparison.held_by(pair), self._sizes)
         if not pair.values or self._comparison.case is not self._comparison.generic_case:
             return name
         yours, true = pair.values
+        if is_same(yours, true, form):
+            return f"{name}, with signs that agree with the other values"
         layouts = (yours, yours.T) if true.ndim and yours.shape != true.shape else ()
         if any(is_same(each.squeeze(), true.squeeze(), form) for each in layouts):
             return f"{name}, with shape {in_letters([(true.shape, self._sizes)])}"
@@ -206,7 +217,16 @@ class _Judge:
             for value in seen.turns[-1:] if seen and true else ():
                 if not any(is_same(value.squeeze(), one.squeeze(), form, RELATED) for one in true):
                     return False
+                if case is self._shown and self._has_lost_digits(value, true, form):
+                    return False
         return True
+
+    def _has_lost_digits(self, value: Array, true: list[Array], form: Form) -> bool:
+        """Return whether the failure is about tiny numbers, and this value has them wrong too."""
+        if form.step.sign_free or not any(failure.as_digits for failure in self._failures):
+            return False
+        alike = (one.ravel() for one in true if one.size == value.size)
+        return value.ndim == 1 and not any(np.allclose(value, one, SLIGHT, 0) for one in alike)
 
     def _is_in_a_sound_helper(self, variable: Variable) -> bool:
         """Return whether a variable is of a helper that no change touches."""

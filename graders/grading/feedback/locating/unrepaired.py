@@ -5,6 +5,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from graders.authoring import Call, Case
 from graders.grading.feedback.locating import slips
 from graders.grading.feedback.locating.code import Code
@@ -20,6 +22,8 @@ from graders.reports.record import Slip
 VIEWS = (ast.Attribute, ast.Subscript)
 LOOP_LINES = 5000
 BYTES_PER_ENTRY, SHARE_OF_PEAK = 8, 0.3
+CANCELLED = 1e-9
+"""A difference that is this small, for what is subtracted, has lost most of its digits."""
 
 
 def largest_array(
@@ -67,6 +71,56 @@ def other_method(search: Search, run: ExerciseRun, code: Code, case: Case) -> Sl
     said = f"This line {DECOMPOSITIONS[name]} {name_of(form, sizes_in(run, case))}"
     sentence = f"{said}, but the method of this exercise needs another matrix."
     return slips.at_span(run, statement, statement.span(node), "trace", sentence)
+
+
+def cancellation(search: Search, run: ExerciseRun, code: Code, case: Case) -> Slip | None:
+    """Return the last subtraction of two numbers that are nearly equal."""
+    seen, found = search.trace(code, case).trace.seen, {}
+    for statement in code.needed_by(case.given.function):
+        for node in statement.nodes:
+            match node:
+                case ast.BinOp(_, ast.Sub(), taken):
+                    found[node] = statement, node, taken
+                case ast.AugAssign(ast.Name() as target, ast.Sub(), taken):
+                    found[target] = statement, node, taken  # type: ignore[index,assignment]
+    for result in (node for node in reversed(seen) if node in found):
+        statement, node, taken = found[result]
+        if seen[result].holds == "f" and seen[result].turns and seen[taken].turns:
+            left, size = np.abs(seen[result].turns[-1]), np.abs(seen[taken].turns[-1])
+            if (left < CANCELLED * size).any():
+                sentence = (
+                    "The two sides of this subtraction are almost equal on some inputs, so their "
+                    "difference holds few correct digits."
+                )
+                return slips.at_span(run, statement, statement.span(node), "trace", sentence)
+    return None
+
+
+def replaced_setting(search: Search, run: ExerciseRun, code: Code, case: Case) -> Slip | None:
+    """Return where a method that is called twice overwrites an argument of `__init__`."""
+    trace = search.trace(code, case).trace
+    ran = [each for each in trace.in_order() if trace.seen[each.node].turns]
+    settings = {
+        each.name: trace.seen[each.node].turns
+        for each in ran
+        if each.function == "__init__" and isinstance(each.value, ast.Name) and "." in each.name
+    }
+    repeated = {
+        each.function
+        for each in ran
+        if trace.seen[each.node].turns[1:] and each.line not in each.statement.repeated
+    }
+    for each in ran:
+        if each.name in settings and each.function in repeated and "__init__" not in repeated:
+            old, new = settings[each.name][0], trace.seen[each.node].turns[0]
+            if not np.array_equal(old, new):
+                sentence = (
+                    f"`{each.name}` holds what `__init__` was given, until this line replaces it. "
+                    f"The next call of `{each.function}` then starts from the new value."
+                )
+                span = each.statement.span(each.node)
+                return slips.at_span(run, each.statement, span, "trace", sentence)
+    return None
 
 
 def crash(search: Search, run: ExerciseRun, code: Code, call: Call[Any]) -> Iterator[Slip]:

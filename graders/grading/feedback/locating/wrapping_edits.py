@@ -155,8 +155,9 @@ def _in_its_place(scope: Scope, node: ast.expr) -> Iterator[tuple[str, float, st
             )
         for name, seen in scope.variables(node).items():
             if seen.sort == "array":
+                cost = 2 if name == getattr(getattr(parent, "left", None), "id", "") else 2.2
                 for template in ("{np}.linalg.norm({})", "{}.sum()", "({} ** 2).sum()", "{}[-1]"):
-                    yield template.format(name, np=scope.np), 2.2, "divisor"
+                    yield template.format(name, np=scope.np), cost, "divisor"
     if not isinstance(node, ast.Name):
         for name in sorted(scope.unused & scope.variables(node).keys()):
             if scope.variables(node)[name][:2] == scope.seen(node)[:2]:

@@ -114,6 +114,8 @@ def unless_blurred(mistakes: list[Mistake], blurred: Mistake) -> list[Mistake]:
     return [guarded(each) if each.name in MIMICKED_BY_NOISE else each for each in mistakes]
 
 
+SUBTRACTS = "-|subtract"
+"""The pattern of a mistake in which digits cancel."""
 ONE_PASS = (
     "Your answer falls apart far from the origin, as happens when large uncentred numbers are "
     "multiplied and then cancel. Multiply only deviations from a mean that is close to the data."
@@ -130,7 +132,7 @@ def is_cancelled(call: FailedCall[AboutCentredData], squares: Array) -> bool:
     return bool(is_far and (error <= bound or overflows))
 
 
-@mistake("one-pass-covariance", ONE_PASS, "variances", "subspace")
+@mistake("one-pass-covariance", ONE_PASS, "variances", "subspace", shown_by=SUBTRACTS)
 def one_pass_covariance(call: Call) -> bool:
     squares = call["explained"] * (len(call.given.X) - 1)
     is_offset = "large-offset" in call.case.traits
