@@ -256,8 +256,8 @@ def test_handout_in_a_terminal_and_a_kernel(course, tmp_path):
     ]
     live = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
     NotebookClient(live, resources={"metadata": {"path": handout}}).execute()
-    printed = [output.text.strip() for cell in live.cells for output in cell.outputs]
-    assert printed == ["failed [(2, 16)]", *["passed []"] * 3]
+    printed = "".join(output.text for cell in live.cells for output in cell.outputs)
+    assert printed.splitlines() == ["failed [(2, 16)]", *["passed []"] * 3]
 
 
 PROBLEM = """\

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from graders.authoring import Case, Role
-from graders.course.rubric import rubric_of
+from graders.authoring.derived import Derived
+from graders.course.rubric import cases_of, rubric_of
 from graders.grading.verdict.job import Job
 from graders.grading.verdict.run import ask, program_of
 from graders.reports import text
@@ -60,11 +60,17 @@ def assert_call_shows_the_failure(sample, call, result):
     """The printed call, run as its reader would, breaks the claim that it is shown under."""
     function, rubric = call.partition("(")[0], rubric_of(CATALOG.find(sample.exercise))
     [problem] = [it for it in rubric.problems if it.function == function]
-    given = eval(call, {"np": np, function: problem})
+    names = cases_of(problem, 0)[0].given.arguments
+
+    def by_name(*values, **named):
+        return dict(zip(names, values, strict=False)) | named
+
+    arguments = eval(call, {"np": np, function: by_name})
     known = [it for it in rubric.checks if it.claim == result.feedback.claim]
     if any(check.together for check in known):
         return  # it takes several calls to break such a claim
-    given = replace(given, **{name: as_argument(it) for name, it in given.arguments.items()})
+    arguments = {name: as_argument(it) for name, it in arguments.items()}
+    given = problem(arguments) if issubclass(problem, Derived) else problem(**arguments)
     # An exact hit is judged more strictly, as the stub says.
     traits = ("exact-hit",) * (function == "components_needed")
     case = Case(given, traits, known[0].on or Role.ORDINARY if known else Role.ORDINARY)
