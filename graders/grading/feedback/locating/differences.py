@@ -205,7 +205,7 @@ def _of_values(yours: Array, true: Array, sizes: Sizes, others: Pairs) -> Iterat
     if true.size > 1:
         yield from _of_arrangement(yours, true)
         yield from _of_properties(yours.squeeze(), true.squeeze())
-    yield f"{values} {are} different"
+    yield "its values are different" if true.size > 1 else "its value is wrong"
 
 
 def _of_arrangement(yours: Array, true: Array) -> Iterator[str]:
@@ -229,7 +229,7 @@ def _of_arrangement(yours: Array, true: Array) -> Iterator[str]:
             yield f"each {line} is shifted by a constant"
         factors = (yours * true).sum(axis, keepdims=True) / (true**2).sum(axis, keepdims=True)
         if true.shape[axis] > 1 and _close(yours, true * factors):
-            yield f"each {line} is the right one times a wrong factor"
+            yield f"each {line} is the right one times a factor of its own"
     if np.isclose(yours, true, rtol=RELATED, atol=0).mean() > 0.25:
         yield "only some of its entries are right"
 

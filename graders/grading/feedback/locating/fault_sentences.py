@@ -44,8 +44,10 @@ class FaultSentences:
         sources = of_call, self._of_operand(), self._of_values()
         first = next((sentence for source in sources for sentence in source), crash)
         is_result = crash and first != crash and self._crashes_as_written()
-        later = f"That is why {_lowered(crash)}" if is_result else ""
-        if first and self.comparison.is_about_rare_input:
+        is_shown = bool(crash) and self._crashes_on_the_shown_input()
+        later = f"That is why {_lowered(crash)}" if is_result and is_shown else ""
+        is_elsewhere = first == crash and not is_shown and self._crashes_as_written()
+        if first and (self.comparison.is_about_rare_input or is_elsewhere):
             first = f"On some inputs, {_lowered(first)}"
         elif first and not (of_call or first.startswith(CALLERS) or self._is_as_written()):
             first = f"Once the other faults are fixed, {_lowered(first)}"
@@ -300,6 +302,10 @@ class FaultSentences:
                 )
             return any(is_same(turn, yours, pair.form) for turn in turns)
         return self._crashes_as_written()
+
+    def _crashes_on_the_shown_input(self) -> bool:
+        comparison = self.comparison
+        return bool(comparison.search.trace(comparison.before, self.shown).call.answer.crash)
 
     def _crashes_as_written(self) -> bool:
         """Return whether the call raises the same error, or none, without the other repairs."""
