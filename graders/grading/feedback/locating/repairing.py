@@ -35,6 +35,8 @@ BRANCHES, MAX_EDITS, MAX_PROOFS = 3, 8, 10
 ROUNDS_AFTER_A_REPAIR, MAX_ROUNDS = 2, 24
 SECOND_EDIT_LIMIT = 2.2
 """A costlier edit is too unlikely to be tried as a part of another repair than the one found."""
+SURE_LIMIT = 1.35
+"""A costlier edit may make a true step by chance, so it is shown only as a part of a repair."""
 WORK_FOR_RARE_INPUT = 700
 RARE_LIMIT = 2.2
 """A costlier edit changes the answers to ordinary input, so it repairs no fault on rare input."""
@@ -75,6 +77,7 @@ class Repairer:
         self._best_cost = self._bound = inf
         self._work_kept = 0 if self._is_generic else max(search.work_left - WORK_FOR_RARE_INPUT, 0)
         self._proofs = 0
+        self._first_advances: list[_State] = []
         self._suspects = Lines()
         """The lines near those at which a true value has helped."""
 
@@ -83,7 +86,23 @@ class Repairer:
         found = self._best_first(self._start.code, MAX_ROUNDS, uses_steps=self._is_generic)
         if found and len(found.code.edits) > len(self._start.code.edits) + 1:
             found = self._with_edits_for_steps(self._without_needless_changes(found))
-        return found
+        return found and self._with_a_hidden_edit(found)
+
+    def _with_a_hidden_edit(self, repair: Repair) -> Repair:
+        """Add a common edit that makes a true step, if a lone true value hides every fault."""
+        edits = repair.code.edits[len(self._start.code.edits) :]
+        if len(edits) > 1 or not self._count_proven_steps(repair.code):
+            return repair
+        for state in self._first_advances:
+            edit = state.code.edits[-1]
+            is_common = state.cost <= SURE_LIMIT and not edit.step
+            if is_common and len(edit.lines) == 1 and edit.line < edits[0].line:
+                key = edits[0].statement.key
+                statement = next(each for each in state.code.statements if each.key == key)
+                code = state.code.after(edits[0].moved_to(statement))
+                both = self._search.proof(self._start, code, self._case)
+                return both if self._is_sound(both) else repair
+        return repair
 
     def _best_first(self, code: Code, rounds: int, *, uses_steps: bool) -> Repair | None:
         self._best, self._suspects = None, Lines()
@@ -102,6 +121,7 @@ class Repairer:
                 waiting += self._next_states(
                     state, is_first=state.code is code, uses_steps=uses_steps
                 )
+                self._first_advances = self._first_advances or waiting[:]
                 rounds = min(rounds - 1, ROUNDS_AFTER_A_REPAIR) if self._best else rounds - 1
         return self._best
 

@@ -108,7 +108,7 @@ def around(scope: Scope, node: ast.expr) -> Iterator[Edit]:
         ]
         for name in dict.fromkeys(name for name in names if names.count(name) > 1):
             text = re.sub(rf"(?<![\w.]){name}\b", f"({name} ** 2)", scope.text(node))
-            yield scope.replace(node, text, 1.8, "power")
+            yield scope.replace(node, text, 1.68, "power")  # before that of a caller's argument
 
 
 def with_variables(scope: Scope, node: ast.expr) -> Iterator[Edit]:
