@@ -22,7 +22,7 @@ from graders.reports.record import Slip
 VIEWS = (ast.Attribute, ast.Subscript)
 LOOP_LINES = 5000
 BYTES_PER_ENTRY, SHARE_OF_PEAK = 8, 0.3
-CANCELLED = 1e-9
+CANCELLED = 1e-11
 """A difference that is this small, for what is subtracted, has lost most of its digits."""
 
 
@@ -87,7 +87,9 @@ def cancellation(search: Search, run: ExerciseRun, code: Code, case: Case) -> Sl
         statement, node, taken = found[result]
         if seen[result].holds == "f" and seen[result].turns and seen[taken].turns:
             left, size = np.abs(seen[result].turns[-1]), np.abs(seen[taken].turns[-1])
-            if (left < CANCELLED * size).any():
+            if left.ndim > 1:  # single entries of a residual cancel in right code too
+                left, size = left.max(initial=0), size.max(initial=0)
+            if np.any(left < CANCELLED * size):
                 sentence = (
                     "The two sides of this subtraction are almost equal on some inputs, so their "
                     "difference holds few correct digits."
