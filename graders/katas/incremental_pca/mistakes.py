@@ -24,7 +24,7 @@ def missing_mean_correction(call: Call) -> bool:
 
 @mistake(
     "unweighted-batches",
-    "Every batch counts equally in your mean. A batch should count by its number of rows.",
+    "Your mean ignores the sizes of the batches. A batch should count by its number of rows.",
     "mean",
 )
 def unweighted_batches(call: Call) -> bool:

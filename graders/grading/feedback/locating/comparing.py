@@ -120,6 +120,8 @@ class Comparison:
     def form_of(self, variable: Variable) -> Form | None:
         """Return the true step that a variable holds after the repair."""
         form = self._form_on(self.generic_case, variable)
+        if form and self._only_cuts_another_step(variable, form):
+            return None  # the true value works there, but it is not what the line is for
         if form and form.value.size == 1 and not form.value.item() % 1:  # counts agree by chance
             again = self._form_on(self.second_case, variable)
             return form if again and again.step.name == form.step.name else None
@@ -158,6 +160,18 @@ class Comparison:
         return next(
             (each for each in self.after.changes if each.touches(file, variable.line)), None
         )
+
+    def _only_cuts_another_step(self, variable: Variable, form: Form) -> bool:
+        """Return whether a true value replaces an unknown slice of another step: `Q = Q[:, :k]`."""
+        value, change = variable.value, self.change_of(variable)
+        if not (change and change.is_step and isinstance(value, ast.Subscript)):
+            return False
+        seen = (self.old.trace.seen.get(node) for node in (value.value, variable.node))
+        whole, part = (
+            self.recognise(each.turns[-1]) if each and each.turns else None for each in seen
+        )
+        is_own = ast.unparse(value.value) == variable.name
+        return bool(is_own and whole and not part and whole.step.name != form.step.name)
 
     def _may_flip_signs(self, variable: Variable) -> bool:
         """Return whether an edited line changes a value in place, and so sets its signs."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from graders.authoring import Case
 from graders.common.light_dataclass import dataclass
 from graders.grading.feedback import display
-from graders.grading.feedback.locating.code import Change, Code, Statement
+from graders.grading.feedback.locating.code import Change, Code, Edit, Statement
 from graders.grading.feedback.locating.comparing import Comparison, Pair, seen_in
 from graders.grading.feedback.locating.crashes import crash_site
 from graders.grading.feedback.locating.differences import difference, is_same, name_of, needed
@@ -89,6 +89,13 @@ class FaultSentences:
         return bool(crash) and self._crash_place() in {
             (self.change.file, line) for line in self.change.lines
         }
+
+    @property
+    def edit_of_a_crash_before_a_move(self) -> Edit | None:
+        """Return the edit of a line that raises, if the line above is then moved past it."""
+        first, last = self.change.edits[0], self.change.edits[-1]
+        has_both = last.kind == "moved" and last.line < first.line and len(first.lines) == 1
+        return first if has_both and self._crash_place() == (self.change.file, first.line) else None
 
     @cached_property
     def _pair(self) -> Pair | None:
@@ -294,6 +301,9 @@ class FaultSentences:
             seen = seen_in(written, pair.variable)
             yours, true = pair.values
             turns = seen.turns if seen else ()
+            is_count = yours.size == 1 and not (yours % 1).any()  # counts agree by chance
+            if is_count and self._other_repairs_change(pair):
+                return False
             if yours.shape == true.shape:  # then the sentence says nothing of the shape
                 turns = tuple(
                     turn.reshape(yours.shape)
@@ -302,6 +312,15 @@ class FaultSentences:
                 )
             return any(is_same(turn, yours, pair.form) for turn in turns)
         return self._crashes_as_written()
+
+    def _other_repairs_change(self, pair: Pair) -> bool:
+        """Return whether the other repairs change a variable's last value on the shown input."""
+        search, code = self.comparison.search, self.comparison.before
+        traces = (search.trace(each, self.shown) for each in (code.as_written, code))
+        old, new = (seen_in(each, pair.variable) for each in traces)
+        if not (old and new and old.turns and new.turns):
+            return False
+        return not is_same(old.turns[-1], new.turns[-1], pair.form)
 
     def _crashes_on_the_shown_input(self) -> bool:
         comparison = self.comparison

@@ -37,6 +37,7 @@ from graders.runners.protocol import Runner
 MAX_REPAIRS = 6
 NOT_PYTHON = ("SyntaxError", "IndentationError", "TabError")
 BEYOND_STEPS = ("memory", "route", "stability")
+STILL_FAILS = "With the other faults fixed, this line still makes a check fail."
 
 
 @dataclass
@@ -289,6 +290,9 @@ class _Locator:
                 continue  # it only makes up for a true value that does not quite fit
             elif not unproven or words.raises_here or words.makes_a_true_step:
                 sentence = sentence or _what_fails(check, words.comparison)
+                if raising := words.edit_of_a_crash_before_a_move:
+                    self.found.slips.append(slips.of_change(run, Change((raising,)), sentence))
+                    sentence = STILL_FAILS
                 slip = slips.of_change(run, change, sentence)
                 slip.aim = words.aim()
                 self.found.slips.append(slip)
@@ -318,7 +322,7 @@ def _what_fails(check: Check, comparison: Comparison) -> str:
     call = comparison.old.call
     if len(comparison.after.changes) == 1 or check.together or check.mismatch([call]):
         return f"Because of this line, a check fails: {check.claim}."
-    return "With the other faults fixed, this line still makes a check fail."
+    return STILL_FAILS
 
 
 def _imports_broken_file(crash: Crash | None) -> bool:

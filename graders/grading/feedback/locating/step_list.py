@@ -125,7 +125,8 @@ class _Judge:
             return self._unknown(pair)
         if pair.values:
             is_ascending = _function_called(variable) in ("eigh", "eigvalsh")
-            return "follows", self._wanted(pair, form if is_ascending else needed(form, found))
+            status: StepStatus = "wrong" if self._lacks_the_same_reversal(variable) else "follows"
+            return status, self._wanted(pair, form if is_ascending else needed(form, found))
         is_doubtful = form.part == KEPT_REVERSED and comparison.change_of(variable)
         return None if is_doubtful else ("right", name_of(form, self._sizes))
 
@@ -193,6 +194,19 @@ class _Judge:
         old, new = seen_in(without, variable), seen_in(comparison.new, variable)
         return not (
             old and new and old.turns and new.turns and is_same(old.turns[-1], new.turns[-1], None)
+        )
+
+    def _lacks_the_same_reversal(self, variable: Variable) -> bool:
+        """Return whether a line reads no wrong value, but one that an added line reverses."""
+        comparison, read = self._comparison, {*_names_read(variable.line)} - {""}
+        pairs = (pair for pair in comparison.pairs if pair.variable is not variable)
+        if any(pair.values and pair.variable.name in read for pair in pairs):
+            return False
+        return any(
+            read.intersection(edit.text.partition(" = ")[0].split(", "))
+            for edit in comparison.after.edits
+            if edit.kind == "sorting" and edit.text.endswith("; ")
+            if edit.statement.key == variable.statement.key
         )
 
     def _is_of_another_turn(self, pair: Pair, found: Form | None, form: Form) -> bool:
