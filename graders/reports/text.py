@@ -73,7 +73,7 @@ def summary(exercise: ExerciseResult, width: int = 0, *, with_points: bool = Fal
 
 
 def failure(exercise: ExerciseResult, *, named: bool = False, with_points: bool = False) -> str:
-    """Return the first fault, the call that shows it, the further faults and the steps."""
+    """Return the faults, the call that fails, and the steps."""
     feedback = exercise.feedback
     assert feedback
     title = wording.title(feedback)
@@ -81,14 +81,15 @@ def failure(exercise: ExerciseResult, *, named: bool = False, with_points: bool 
     first, *later = [
         [marked_line(slip, exercise), paragraph(slip.sentence, "  ")] for slip in exercise.slips
     ] or [[]]
+    rows = [row(label, text) for label, text in wording.rows_to_show(exercise)]
     closing = [_wrapped_row("also", other) for other in feedback.others]
     closing += [_wrapped_row("points", wording.points_lost(exercise))] * with_points
     blocks = [
         [_title("FAIL", "red", title)],
         [*first, paragraph(wording.more_to_fix(exercise), "  ")],
-        [row(label, text) for label, text in wording.rows_to_show(exercise)],
-        [paragraph(feedback.cause, "  ")],
         *later,
+        [paragraph(wording.about_the_call(exercise), "  "), *rows],
+        [paragraph(feedback.cause, "  ")],
         _steps(exercise),
         [*closing, _wrapped_row("next", feedback.next_step)],
     ]

@@ -51,6 +51,11 @@ def more_to_fix(exercise: ExerciseResult) -> str:
     return f"Fix this line first. There {more} to fix, shown below."
 
 
+def about_the_call(exercise: ExerciseResult) -> str:
+    """Return the words before the shown call, which may fail because of any of several lines."""
+    return "Your code as a whole, with none of these lines fixed:" * (len(exercise.slips) > 1)
+
+
 def place(found: Slip | StepResult, exercise: ExerciseResult | None) -> str:
     """Return where a line is. The file is left out if it is the exercise's only one."""
     return ", ".join(filter(None, [file_of(found, exercise), in_file(found)]))
