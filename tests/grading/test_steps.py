@@ -14,7 +14,7 @@ from graders.grading.feedback.locating.truth import Truth
 from graders.grading.verdict.job import Job
 from graders.grading.whole_submission import fill_report
 from graders.practice import hints
-from graders.reports import text
+from graders.reports import html, text
 from graders.reports.record import Report
 from graders.runners.in_process import InProcessRunner
 from tests.corpus import Sample, slips
@@ -79,6 +79,15 @@ def test_both_faults_are_shown_and_the_first_leads():
     assert all_hints(result)[-1].code == "U, S, Vt = np.linalg.svd(Xc, full_matrices=False)"
 
 
+def test_call_stands_apart_from_each_of_several_lines():
+    result = graded(TWO_FAULTS)
+    for report in (text.explanation(result), html.inline([result])):
+        parts = ["line 5", "line 8", "Your code as a whole", "pca_svd(np.", "without centring"]
+        places = [" ".join(report.split()).index(part) for part in parts]
+        assert places == sorted(places)
+    assert "as a whole" not in text.explanation(graded(BY_N))
+
+
 def test_steps_are_right_wrong_or_follow():
     steps = graded(TWO_FAULTS.replace("    Z =", "    odd = np.sin(X)\n    Z =")).steps
     assert {step.name: step.status for step in steps} == {
@@ -141,6 +150,8 @@ def test_nothing_untrue_is_said(case):
     assert sorted(slip.line for slip in result.slips) == case["lines"]
     assert "says" not in case or case["says"] in report
     assert "untrue" not in case or case["untrue"] not in report
+    followers = [step.name for step in result.steps if step.status == "follows"]
+    assert case.get("never_follows") not in followers
     assert (
         case.get("steps", {}).items() <= {step.name: step.status for step in result.steps}.items()
     )

@@ -12,6 +12,6 @@ def steps(given: Any) -> Iterator[Step]:
     values = given.arguments["values"]
     order = np.argsort(values)[::-1]
     about = "One order of positions, found from the values, picks both values and columns."
-    yield Step("the positions of the values", order, about, keep=given.k)
+    yield Step("the positions of the sorted values", order, about, keep=given.k)
     yield Step("the sorted values", values[order], keep=given.k)
     yield Step("the sorted columns", given.X[:, order], about, keep=given.k)

@@ -64,6 +64,8 @@ def needed(form: Form, found: Form | None) -> Form:
     """Return a form to ask for. A reversed order is one repair's choice, unless it is the fault."""
     if found and found.step.name == form.step.name and found.part in (ALL, KEPT):
         return form
+    if found and found.part == form.part:  # the order is the learner's own
+        return form
     return replace(form, part={REVERSED: ALL, KEPT_REVERSED: KEPT}.get(form.part, form.part))
 
 

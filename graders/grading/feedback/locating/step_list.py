@@ -115,6 +115,8 @@ class _Judge:
             return "wrong", "real numbers"
         if form and (is_wrong or held):
             return "wrong", self._wanted(pair, needed(form, found))
+        if is_changed and (step := self._step_taken_from_a_tuple(variable, later)):
+            return "wrong", f"a step towards {name_of(needed(step, None), self._sizes)}"
         if _is_blank(pair) or is_a_size(variable):
             return None
         if is_wrong and found and found.is_true:  # the repair has only gone another way
@@ -123,6 +125,8 @@ class _Judge:
             return "wrong", f"a step towards {name_of(needed(step, None), self._sizes)}"
         if not (form and seen.turns and (pair.values or pair.form) and self._unknown(pair)):
             return self._unknown(pair)
+        if pair.values and self._may_have_its_own_fault(variable):
+            return None
         if pair.values:
             is_ascending = _function_called(variable) in ("eigh", "eigvalsh")
             status: StepStatus = "wrong" if self._lacks_the_same_reversal(variable) else "follows"
@@ -194,6 +198,33 @@ class _Judge:
         old, new = seen_in(without, variable), seen_in(comparison.new, variable)
         return not (
             old and new and old.turns and new.turns and is_same(old.turns[-1], new.turns[-1], None)
+        )
+
+    def _step_taken_from_a_tuple(self, variable: Variable, later: list[Pair]) -> Form | None:
+        """Return the first wrong step that comes from a decomposition which is not unpacked."""
+        seen = self._comparison.old.trace.seen[variable.node]
+        is_whole = seen.sort == "tuple" and _function_called(variable) in ("svd", "eigh", "qr")
+        return _step_made_from(variable, later) if is_whole and variable.name else None
+
+    def _may_have_its_own_fault(self, variable: Variable) -> bool:
+        """Return whether a line reads a value that no row calls wrong, but that a repair changes.
+
+        An added line replaces that value, or it is an array to fill and one of several faults.
+        """
+        comparison, read = self._comparison, _names_read_for_values(variable.line)
+        wrong = {pair.variable.name for pair in comparison.pairs if pair.values}
+        added = (
+            edit.text.partition(" = ")[0]
+            for edit in comparison.after.edits
+            if edit.kind == "missing" and edit.text.endswith("; ")
+            if edit.statement.key == variable.statement.key
+        )
+        if (read - wrong).intersection(added):
+            return True
+        return len(comparison.after.changes) > 1 and any(
+            _is_blank(pair) and comparison.change_of(pair.variable)
+            for pair in comparison.pairs
+            if (pair.variable.function, pair.variable.name) == (variable.function, variable.name)
         )
 
     def _lacks_the_same_reversal(self, variable: Variable) -> bool:
@@ -313,6 +344,17 @@ def _step_made_from(variable: Variable, later: list[Pair]) -> Form | None:
             return pair.form
         sources.add(pair.variable.name or pair.variable.function)
     return None
+
+
+def _names_read_for_values(line: ast.stmt) -> set[str]:
+    """Return the names that a line reads for more than their size."""
+    sized = set[ast.AST]()
+    for node in ast.walk(line):
+        match node:
+            case ast.Call(ast.Name("len"), [array]) | ast.Attribute(array, "shape" | "size"):
+                sized.add(array)
+    names = (node for node in ast.walk(line) if isinstance(node, ast.Name) and node not in sized)
+    return {node.id for node in names if isinstance(node.ctx, ast.Load)}
 
 
 def _names_read(line: ast.stmt) -> Iterator[str]:

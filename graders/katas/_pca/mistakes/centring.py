@@ -62,8 +62,8 @@ def mean_of_everything(call: FailedCall[AboutCentredData]) -> bool:
 
 @mistake(
     "mean-shape",
-    "Your means are right, but not as one row of shape (1, D). A reduction drops the axis that it "
-    "sums over, unless told to keep it.",
+    "Your means are right, but not as one row of shape (1, D). If an axis is missing, recall that "
+    "a reduction drops the one that it sums over, unless told to keep it.",
     "shapes",
 )
 def mean_shape(call: FailedCall[AboutCentredData]) -> bool:
