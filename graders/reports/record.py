@@ -70,7 +70,7 @@ class StepResult:
     status: StepStatus
     cell: int | None = None
     sizes: str = ""
-    """The shape in the exercise's letters, such as "(N, D)"."""
+    """The shape in the exercise's letters, such as "(N, D)", or a word such as "list"."""
 
 
 @dataclass

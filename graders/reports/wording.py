@@ -74,6 +74,8 @@ def in_file(found: Slip | StepResult) -> str:
 def shape(step: StepResult) -> str:
     if step.shape is None:
         return "no value"
+    if step.sizes.isalpha():  # it is no array, and this says what it is
+        return step.sizes
     return (step.sizes or str(tuple(step.shape))) if step.shape else "number"
 
 

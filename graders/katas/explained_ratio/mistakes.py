@@ -44,7 +44,10 @@ def counts_lengths(call: FailedCall[Needed]) -> bool:
 
 
 @mistake(
-    "percent", "You compare target with percentages. It is a fraction between 0 and 1.", "count"
+    "percent",
+    "Your count is what a far smaller target would give. That happens if target, which is a "
+    "fraction between 0 and 1, is compared with percentages, or if a search finds nothing.",
+    "count",
 )
 def target_in_percent(call: FailedCall[Needed]) -> bool:
     return _counts_as(call, lambda given: given.count_for(given.target / 100))

@@ -39,5 +39,7 @@ def steps_storage_fraction(given: Any) -> Iterator[Step]:
     n, d, k = given.n, given.d, given.k
     about = "The factors hold k left vectors, k right vectors and k singular values."
     yield Step("the count of numbers in the factors", k * (n + d + 1), about)
+    yield Step("the count of numbers in the left vectors", n * k)
+    yield Step("the count of numbers in the right vectors", d * k)
     yield Step("the count of numbers in the matrix", n * d)
     yield Step("the fraction that is stored", given.expected["fraction"], about)

@@ -170,8 +170,10 @@ class Comparison:
         whole, part = (
             self.recognise(each.turns[-1]) if each and each.turns else None for each in seen
         )
-        is_own = ast.unparse(value.value) == variable.name
-        return bool(is_own and whole and not part and whole.step.name != form.step.name)
+        if whole is None or part or whole.step.name == form.step.name:
+            return False
+        are_bases = whole.step.sign_free and form.step.sign_free and not whole.step.keep
+        return are_bases or ast.unparse(value.value) == variable.name
 
     def _may_flip_signs(self, variable: Variable) -> bool:
         """Return whether an edited line changes a value in place, and so sets its signs."""

@@ -26,6 +26,8 @@ from graders.grading.feedback.locating.truth import KEPT_REVERSED, Form
 from graders.reports.record import StepResult, StepStatus
 
 MAX_STEPS = 40
+NOT_ARRAYS = {"tuple": "tuple", "list": "list", "function": "function", "none": "None"}
+"""What stands in place of the shape, for each sort of value that is no array and no number."""
 Judgement = tuple[StepStatus, str | None]
 """A status, and the step that the value is or should be."""
 UNKNOWN: Judgement = "unknown", None
@@ -48,7 +50,7 @@ def steps_of(comparison: Comparison, shown: Case) -> list[StepResult]:
         cell, line = source.position((variable.line if variable.name else variable.node).lineno)
         file, name = str(run.submission.base / source.path), name_in(variable, shown)
         shape, letters = ([*seen.shape], in_letters(shapes)) if seen else (None, "")
-        letters = seen.sort if seen and seen.sort in ("tuple", "list") else letters
+        letters = NOT_ARRAYS.get(seen.sort, letters) if seen else letters
         if (row := StepResult(file, line, name, shape, step, status, cell, letters)) not in steps:
             steps.append(row)
     return steps[:MAX_STEPS]
@@ -152,6 +154,9 @@ class _Judge:
             return right if self._is_true_elsewhere(variable) else UNKNOWN
         if comparison.change_of(variable) and not has_neighbours(variable):
             return None  # its line is marked, though not for this value
+        is_covered = any(change.is_step for change in comparison.after.changes)
+        if is_covered and not self._is_true_elsewhere(variable):
+            return None  # a true value that is put in later hides any fault of this line
         is_in_doubt = comparison.change_of(variable) or comparison.is_about_rare_input
         return (
             None
@@ -192,7 +197,12 @@ class _Judge:
         """Return whether a change of its own line alters a variable, and not only its neighbour."""
         comparison = self._comparison
         code, change = comparison.after, comparison.change_of(variable)
-        if change is None or not has_neighbours(variable) or len(code.changes) == 1:
+        is_unpacked = _function_called(variable) in ("svd", "eigh", "qr")
+        if (
+            change is None
+            or not (has_neighbours(variable) or is_unpacked)
+            or len(code.changes) == 1
+        ):
             return change is not None
         without = comparison.search.trace(code.without(change), comparison.case)
         old, new = seen_in(without, variable), seen_in(comparison.new, variable)
