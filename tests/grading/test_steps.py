@@ -275,3 +275,8 @@ def test_built_in_steps_need_no_solution(exercise):
         given = min(cases_of(problem, 0), key=lambda case: case.role.name != "PROBE").given
         own = [step for step in Truth(exercise, given).steps if "`" not in step.name]
         assert len(own) > 1
+
+
+def test_slip_in_a_lambda_is_found():
+    [sample] = [it for it in slips("seventh_attempts") if it.id == "low_rank-single-w1"]
+    assert [[slip.line] for slip in sample.grade().slips] == sample.fault_lines

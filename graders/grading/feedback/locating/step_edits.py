@@ -53,7 +53,7 @@ class TracedSteps:
             if variable in self._settled or self.reads_true_values(variable) != on_true_inputs:
                 continue
             is_one_term = self._is_one_term(variable)
-            is_argument = place[0] in getattr(variable.value, "args", ())
+            is_argument = place[0] in _arguments(variable.value)
             seen = self._seen(place[0] if is_argument else variable.node)
             is_true = self._is_true(seen)
             if is_true and seen and seen.turns[1:] and place[0] not in variable.statement.repeated:
@@ -136,7 +136,7 @@ class TracedSteps:
         true = [each for each in self._variables if self._is_true(self._seen(each.node))]
         for number, variable in enumerate(true):
             if _is_decomposition(variable) and self.shows_a_fault:
-                own = [self._numbers(part) for part in getattr(variable.value, "args", ())]
+                own = [self._numbers(part) for part in _arguments(variable.value)]
                 return {each for each in true[:number] if self._numbers(each.node) not in own}
         return set()
 
@@ -297,3 +297,7 @@ def _place(variable: Variable) -> tuple[ast.AST, str] | None:
             has_argument = isinstance(call, ast.Call) and call.args and variable.node is first
             return (call.args[0], "{}") if has_argument else None  # type: ignore[attr-defined]
     return value, "{}"
+
+
+def _arguments(node: ast.AST | None) -> list[ast.expr]:
+    return node.args if isinstance(node, ast.Call) else []
