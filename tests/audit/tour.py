@@ -56,11 +56,7 @@ def failed_commands(folder):
     def fault(command, status, words):
         done = subprocess.run(command, cwd=folder, input=b"a\n", capture_output=True)
         printed = " ".join((done.stdout + done.stderr).decode(errors="replace").split())
-        if (
-            done.returncode != status
-            or words not in printed
-            or "Warning: " in printed.replace("Warning: No sandbox", "")
-        ):
+        if done.returncode != status or words not in printed or "Warning: " in printed:
             yield f"{command[3:]} exits with {done.returncode}: {printed[-600:]!a}"
 
     write(
@@ -69,7 +65,7 @@ def failed_commands(folder):
     )
     for words, *expected in COMMANDS:
         yield from fault([*KATA, *words.split()], *expected)
-    yield from fault([sys.executable, "live.py"], 0, "mean-shape")
+    yield from fault([sys.executable, "live.py"], 0, "mean has the wrong shape")
     write(folder, {"exercises/center.py": CENTER})
     yield from fault([*KATA, "check", "center", "--deep"], 0, "PASS")
 
