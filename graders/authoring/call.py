@@ -148,7 +148,7 @@ class Call(Generic[P]):
 
         Code that returns nothing of use earns nothing for keeping a rule.
         """
-        if not self.in_proper_form and len(self.unreadable) == len(self.given.results):
+        if len(self.unreadable) == len(self.given.results):
             self.shaped(self.given.results[0])
 
     def aligned(self, name: str) -> Array:

@@ -1,6 +1,5 @@
 """kata check and kata grade."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -144,9 +143,9 @@ def grade(
     delivery.finish(report, submission)
     if report.exit_status == 1:
         course = [("--pack", pack) for pack in packs] + [("--assignment", assignment)]
-        flags = "".join(f" {flag} {shlex.quote(str(at))}" for flag, at in course if at)
-        again = f"To repeat this run: {repeat_command(report)}{flags}"
-        click.echo(f"\n{again}", err=not delivery.is_on_screen)
+        flags = [word for flag, at in course if at for word in (flag, str(at))]
+        again = repeat_command(report, *flags)
+        click.echo(f"\nTo repeat this run: {again}", err=not delivery.is_on_screen)
     return report.exit_status
 
 

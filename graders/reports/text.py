@@ -158,12 +158,12 @@ def invitation(report: Report) -> str:
     return "To see the same failures yourself:" if is_same else "To check it again yourself:"
 
 
-def repeat_command(report: Report) -> str:
+def repeat_command(report: Report, *flags: str) -> str:
     """Return the command with which a learner sees the same failures."""
     unfinished = [exercise.name for exercise in report.exercises if exercise.status != "passed"]
     failed = [exercise.name for exercise in report.exercises if exercise.status == "failed"]
     words = [*(failed or unfinished), "--seed", str(report.seed), *report.options.as_flags()]
-    return shlex.join(["kata", "check", *words])
+    return shlex.join(["kata", "check", *words, *flags])
 
 
 def _title(word: str, colour: str, claim: str) -> str:
