@@ -8,8 +8,8 @@ from itertools import dropwhile
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
+from graders.authoring.numerics.measures import Generator
 from graders.authoring.problem import Seeded
 from graders.common.light_dataclass import dataclass
 
@@ -76,7 +76,7 @@ def as_received(value: Any) -> Any:
 
 
 def _sendable(value: Any, rng: Generator) -> Any:
-    if isinstance(value, Generator):
+    if isinstance(value, np.random.Generator):
         return Seeded(int(rng.integers(100)))
     if callable(value):
         return _numpy_function(value)

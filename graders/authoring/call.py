@@ -16,7 +16,7 @@ from graders.runners.answers import Answer, Value
 P = TypeVar("P", bound=Problem, covariant=True)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, numerous=True)
 class Mismatch(AssertionError):
     """A broken claim."""
 
@@ -43,7 +43,7 @@ class Unreadable(Mismatch):
     """A result is absent, or is no real array of the right size, so nothing can be said of it."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, numerous=True)
 class Call(Generic[P]):
     case: Case
     answer: Answer

@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import simplifying
 from graders.authoring.arguments import EdgeCase, as_received, keyword_only, named
-from graders.authoring.numerics.measures import Array, norm
+from graders.authoring.numerics.measures import Array, Generator, norm
 from graders.authoring.numerics.tables import Role
 from graders.authoring.problem import Case, Problem, traits_of_shape
 from graders.common.errors import KataError

@@ -9,10 +9,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring.numerics import domains, sizes, tolerances
-from graders.authoring.numerics.measures import Array, align_signs
+from graders.authoring.numerics.measures import Array, Generator, align_signs
 from graders.authoring.numerics.tables import Recipe, Role, Table
 from graders.authoring.script import Script
 from graders.common.light_dataclass import dataclass
@@ -176,7 +175,7 @@ class Seeded:
         return np.random.default_rng, (self.seed,)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, numerous=True)
 class Case:
     given: Problem
     traits: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ from typing import Any
 from graders.common.light_dataclass import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, numerous=True)
 class Step:
     """A value that right code may compute on its way. Steps of one name are the turns of a loop."""
 

@@ -1,10 +1,12 @@
 """The kata command. Its modules import what a command needs only when that command runs."""
 
+import atexit
 import gc
 import io
 import os
 import signal
 import sys
+from contextlib import ExitStack, suppress
 from importlib import import_module
 
 import click
@@ -67,12 +69,22 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are stopped
     # Threads only slow the small matrices here, and take time to start.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    # Loading libraries makes many objects and little garbage, and at exit none needs collecting.
+    # Loading libraries makes many objects and little garbage.
     gc.set_threshold(200_000)
     sys.setswitchinterval(0.0005)  # a worker waits until a thread of ours has emptied its pipe
+    last_of_all = ExitStack()
+    atexit.register(last_of_all.close)  # whatever a library registers later runs before it
     status = _run()
-    gc.freeze()
+    last_of_all.callback(_exit_at_once, status)
     sys.exit(status)
+
+
+def _exit_at_once(status: int) -> None:
+    """End the process without taking each module apart, which is slow and of no use."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(status)
 
 
 def _run() -> int:

@@ -38,13 +38,19 @@ def check(
 
     NAME is an exercise, such as center. With no name, the whole track is checked.
     """
+    from graders.reports.record import Options
+    from graders.runners.isolation import TRUSTING
+    from graders.runners.subprocess_runner import SubprocessRunner
+
+    allowed = Options.of(**limits)
+    runner = SubprocessRunner(TRUSTING, allowed.memory, runs_several=len(names) != 1)
+    click.get_current_context().with_resource(runner).start_early()
     from graders.cli.delivery import Delivery
     from graders.cli.meter import deep_search
     from graders.practice.printing import note_on_prints
     from graders.practice.progress import Progress
     from graders.practice.terminal import board
     from graders.practice.workspace import Workspace
-    from graders.reports.record import Options
     from graders.reports.text import paragraph
 
     workspace = Workspace.required(packs, assignment, names, tracks)
@@ -53,9 +59,9 @@ def check(
     delivery.max_failures, delivery.with_points = None if names else 1, False
     progress, submission = Progress(workspace), workspace.read()
     settings = options.given(seed=seed, skip_unstarted=skip_unstarted)
-    job = selection.job(Options.of(**limits), locate=locate, **settings)
+    job = selection.job(allowed, locate=locate, use_cache=True, **settings)
     report = progress.check(
-        submission, job, on_verdicts=delivery.show_verdicts, deep=deep_search if deep else None
+        submission, job, runner, delivery.show_verdicts, deep_search if deep else None
     )
     delivery.finish(report, submission)
     if delivery.is_on_screen and len(job.exercises) == 1:
@@ -127,7 +133,9 @@ def grade(
 
         delivery.days_late = days_late(metadata, selection.assignment)
     settings = {"seed": from_a_path.fresh_seed() if seed is None else seed, "locate": locate}
-    job = selection.job(Options.of(**limits), skip_unstarted=skip_unstarted, **settings)
+    job = selection.job(
+        Options.of(**limits), skip_unstarted=skip_unstarted, use_cache=True, **settings
+    )
     confinement = from_a_path.isolation_for(path, isolation, selection.catalog, user)
     confinement.require_libraries(job.options.allow_imports)
     try:

@@ -12,9 +12,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
 from graders.common.errors import KataError
+from graders.common.paths import user_cache
 
 UNUSED_SECONDS = 30 * 24 * 3600
 
@@ -26,7 +25,7 @@ def digest_of(parts: Iterable[bytes]) -> str:
 
 def cached(kind: str, inputs: Iterable[bytes], fill: Callable[[Path], None]) -> Path:
     """Return a folder that `fill` fills once for these inputs. It appears whole or not at all."""
-    cache = platformdirs.user_cache_path("pca-kata", appauthor=False) / kind
+    cache = user_cache() / kind
     folder = cache / digest_of(inputs)
     if not folder.is_dir():
         cache.mkdir(parents=True, exist_ok=True)

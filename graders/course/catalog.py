@@ -5,7 +5,7 @@ import keyword
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -65,7 +65,6 @@ class Exercise:
     is_recorded: bool = field(default=False, compare=False)
     """Whether a recording of inputs and answers stands for its code."""
     title: str = field(default="", compare=False)
-    hints: list[str] = field(default_factory=list, compare=False)
     order: int = field(default=0, compare=False)
     demo: str | None = field(default=None, compare=False)
     results: list[Any] = field(default_factory=list, compare=False)
@@ -94,10 +93,17 @@ class Exercise:
         return self.solution_file.read_text(encoding="utf-8-sig")
 
     @cached_property
+    def hints(self) -> list[str]:
+        return self._settings.texts(self._settings.values, "hints")
+
+    @cached_property
     def questions(self) -> list[Question]:
-        settings = _settings_in(self.folder)
-        tables = settings.checked(settings.values, **KEYS).get("question", ())
-        return [_question(settings, table) for table in tables]
+        tables = self._settings.values.get("question", ())
+        return [_question(self._settings, table) for table in tables]
+
+    @cached_property
+    def _settings(self) -> Settings:
+        return _settings_in(self.folder)
 
     @property
     def lesson(self) -> str:
@@ -234,17 +240,15 @@ def check_name(name: str) -> None:
 def _read_exercise(folder: Path, tracks: list[Track]) -> Exercise:
     """Read one folder. Where there are several tracks, its exercise.toml names one."""
     check_name(folder.name)
-    # Our own quiz questions are most of the text, and a check needs none of them.
-    settings = _settings_in(folder, until=None if tracks[0].pack else "\n[[question]]")
-    values = settings.checked(settings.values, **KEYS)
+    # Our own hints and quiz questions come last, are most of the text, and play no part in a check.
+    settings = _settings_in(folder, until=None if tracks[0].pack else "\nhints = ")
+    values = settings.values
     [track] = [each for each in tracks if len(tracks) == 1 or each.name == values["track"]]
     solution_file = folder / "solution.py"
     if not (track.pack or solution_file.is_file()):
         solution_file = SOLUTIONS / f"{folder.name}.py"
     classes = settings.texts(values, "classes")
-    for table in values.get("question", ()):  # so that a pack's author hears of a fault at once
-        _question(settings, table)
-    return Exercise(
+    exercise = Exercise(
         folder.name,
         folder,
         track,
@@ -253,16 +257,19 @@ def _read_exercise(folder: Path, tracks: list[Track]) -> Exercise:
         solution_file=solution_file,
         is_recorded=(folder / RECORDING).is_file(),
         title=values.get("title", folder.name),
-        hints=settings.texts(values, "hints"),
         forbid=settings.texts(values, "forbid"),
         digest=_digest(folder) if track.pack else "",
         **{key: values[key] for key in ("order", "demo", "results", "sign_free") if key in values},
     )
+    if track.pack:
+        _ = exercise.hints, exercise.questions  # so that its author hears of a fault at once
+    return exercise
 
 
 def _settings_in(folder: Path, until: str | None = None) -> Settings:
     file = folder / "exercise.toml"
-    return Settings.read(file, until) if file.is_file() else Settings(file, "", {})
+    found = Settings.read(file, until) if file.is_file() else Settings(file, "", {})
+    return replace(found, values=found.checked(found.values, **KEYS))
 
 
 def _question(settings: Settings, table: Any) -> Question:

@@ -9,8 +9,9 @@ import tomli_w
 from graders.common.errors import KataError
 from graders.course import lessons, recording
 from graders.course.author_errors import author_error
+from graders.course.cases import cases_of
 from graders.course.catalog import PRACTICE_SEED, RECORDING, SCRIPTS, Exercise
-from graders.course.rubric import cases_of, compares_values, has_own_checks, mistakes_of, rubric_of
+from graders.course.rubric import compares_values, has_own_checks, mistakes_of, rubric_of
 from graders.course.stubs import stub
 
 OTHER_ANSWERS = (
@@ -20,7 +21,7 @@ OTHER_ANSWERS = (
 )
 
 
-def files_of(exercise: Exercise) -> dict[str, bytes]:
+def files_of(exercise: Exercise, *, with_hints: bool = True) -> dict[str, bytes]:
     """Return the contents of a folder that loads as the exercise, with the default checks."""
     if exercise.is_recorded:
         return {
@@ -40,8 +41,8 @@ def files_of(exercise: Exercise) -> dict[str, bytes]:
         "order": exercise.order,
         "functions": [name for name in exercise.functions if name not in exercise.classes],
         **({"classes": exercise.classes} if exercise.classes else {}),
-        "hints": exercise.hints,
         **({"forbid": exercise.forbid} if exercise.forbid else {}),
+        "hints": exercise.hints if with_hints else [],
         "question": [asdict(question) for question in exercise.questions],
     }
     texts = {

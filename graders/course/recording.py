@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Problem, Role
 from graders.authoring.arguments import NumpyFunction
 from graders.authoring.derived import NamedArguments
+from graders.authoring.numerics.measures import Generator
 from graders.authoring.problem import Seeded
 from graders.common.errors import KataError
 from graders.common.versioned import OtherVersionError, read_versioned, with_version

@@ -7,16 +7,14 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
-
-import numpy as np
 
 from graders.authoring import claims, form_mistakes
 from graders.authoring.checks import Check
 from graders.authoring.mistakes import Mistake
-from graders.authoring.problem import Case, Problem
+from graders.authoring.problem import Problem
 from graders.common.errors import KataError, unknown
 from graders.common.light_dataclass import dataclass
 from graders.course.catalog import POINTS, RECORDING, Exercise
@@ -112,26 +110,6 @@ def _as_written_for(exercise: Exercise, function: Callable[[Any], Any]) -> Calla
     from graders.authoring.authors_view import in_authors_view
 
     return in_authors_view(function)
-
-
-@lru_cache(maxsize=64)  # a batch or a watch works out inputs and truth only once
-def cases_of(problem: Any, seed: int) -> list[Case]:
-    # Hashed, so that nothing which the learner's code is sent leads back to the seed.
-    entropy = hashlib.sha256(f"{seed} {problem.function}".encode()).digest()
-    rng = np.random.default_rng(int.from_bytes(entropy))
-    with redirect_stdout(io.StringIO()):  # an author's print must not spoil a report
-        cases = [*_fixed_cases(problem), *problem.drawn_cases(rng)]
-    if not cases:
-        raise KataError(f"There is no input for {problem.function}.")
-    return cases
-
-
-@cache
-def _fixed_cases(problem: type[Problem]) -> list[Case]:
-    rng = np.random.default_rng(0)
-    tables = problem.domain.fixed_tables if problem.domain else ()
-    cases = [Case.from_table(problem, table, rng) for table in tables]
-    return [*filter(None, cases), *problem.fixed_cases(rng), *problem.large_cases(rng)]
 
 
 def compares_values(exercise: Exercise, problem: type[Problem]) -> bool:

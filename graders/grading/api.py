@@ -8,7 +8,7 @@ from importlib import import_module
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from graders.common.errors import GraderError, KataError
+from graders.common.errors import KataError
 from graders.course.catalog import POINTS, Exercise
 from graders.grading.submission.finding import Submission
 from graders.grading.verdict.job import Job
@@ -31,13 +31,12 @@ def grade_submission(
     deep: "DeepSearch | None" = None,
 ) -> Report:
     """Grade the submission in a worker. A runner that is passed in is left running."""
-    fresh = SubprocessRunner(isolation, job.options.memory)
     started = [exercise for exercise in job.exercises if exercise.name in submission.started]
-    fresh.spare_work, fresh.runs_several = _precompute_cases(started, job.seed), len(started) > 1
+    fresh = SubprocessRunner(isolation, job.options.memory, runs_several=len(started) > 1)
     with nullcontext(runner) if runner else fresh as worker:
+        worker.spare_work = worker.spare_work or _precompute_cases(started, job)
         if needs_running(submission, job):
-            with suppress(GraderError, OSError):  # each exercise will meet it again, and say so
-                worker.start()
+            worker.start_early()
         blank = _blank_report(job, isolation)
         return fill_report(blank, submission, worker, job, on_verdicts, deep)
 
@@ -51,17 +50,18 @@ def prepare(job: Job) -> None:
 
         for exercise in job.exercises:
             mistakes_of(exercise)
-    for _ in _precompute_cases(job.exercises, job.seed):
+    for _ in _precompute_cases(job.exercises, job):
         pass
 
 
-def _precompute_cases(exercises: Sequence[Exercise], seed: int) -> Iterator[None]:
+def _precompute_cases(exercises: Sequence[Exercise], job: Job) -> Iterator[None]:
     """Fill the caches of inputs and truth, a little at each step."""
-    from graders.course.rubric import cases_of, rubric_of
+    from graders.course.cases import cases_of
+    from graders.course.rubric import rubric_of
 
     with suppress(Exception):  # the grading will meet it again, and say so
         for problem in chain.from_iterable(rubric_of(each).problems for each in exercises):
-            for case in cases_of(problem, seed):
+            for case in cases_of(problem, job.seed, job.use_cache):
                 with warnings.catch_warnings(action="ignore"):
                     _ = case.request, case.given.expected
                 yield

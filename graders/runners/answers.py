@@ -75,7 +75,7 @@ class Preview(NamedTuple):
     """Those of its floats: one, or one for each part of a tuple."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, numerous=True)
 class Answer:
     results: list[Value] = field(default_factory=list)
     floats: frozenset[int] = frozenset()

@@ -29,6 +29,7 @@ MAX_REPLY_BYTES = 64 << 20
 MAX_HEADER_BYTES = 1 << 18
 MANY_REPLIES = 20
 GATHER_SECONDS = 0.002
+NO_MORE = object()
 FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGHUP", "SIGINT")
 
 
@@ -178,15 +179,11 @@ class Process:
     ) -> Exchange:
         usage = Usage(self._popen.pid, self._isolation.slowdown)
         until = time.monotonic() + POLL_SECONDS
-        for _ in self.spare_work:
-            if done.is_set() or time.monotonic() > until:
-                break
-        while early and not done.is_set() and time.monotonic() < until:
-            if exchange.undecoded > MANY_REPLIES / 2:
+        while not done.is_set() and (left := until - time.monotonic()) > 0:
+            if early and exchange.undecoded > MANY_REPLIES / 2:
                 early(exchange.new_answers())
-            else:
-                done.wait(GATHER_SECONDS)
-        done.wait(max(0, until - time.monotonic()))
+            elif next(self.spare_work, NO_MORE) is NO_MORE:
+                done.wait(GATHER_SECONDS if early else left)
         while not done.is_set():
             on_poll()
             usage.poll()

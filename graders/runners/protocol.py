@@ -65,14 +65,14 @@ def is_strided(array: NDArray[Any]) -> bool:
     return array.ndim == 2 and not array.flags.forc
 
 
-def _keeping_strides(array: NDArray[Any]) -> Any:
+def keeping_strides(array: NDArray[Any]) -> Any:
     """Pickle keeps C and Fortran order by itself, but would pack a strided view."""
     if is_strided(array):
         return operator.getitem, (np.repeat(array, 2, axis=1), np.s_[:, ::2])
     return array.__reduce__()
 
 
-_REDUCERS: Any = {**copyreg.dispatch_table, np.ndarray: _keeping_strides}
+_REDUCERS: Any = {**copyreg.dispatch_table, np.ndarray: keeping_strides}
 
 
 @dataclass

@@ -2,9 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any, Self
 
+from graders.common.errors import GraderError
 from graders.runners.isolation import Isolation
 from graders.runners.process import Process
 from graders.runners.usage import POLL_SECONDS
@@ -18,13 +19,20 @@ if TYPE_CHECKING:
 class SubprocessRunner:
     """A runner with a worker process. It needs no NumPy, so both sides can load that at once."""
 
-    def __init__(self, isolation: Isolation, memory_mb: int, *, serves_many: bool = False):
+    def __init__(
+        self,
+        isolation: Isolation,
+        memory_mb: int,
+        *,
+        runs_several: bool = True,
+        serves_many: bool = False,
+    ):
+        """With `runs_several`, a worker starts more slowly, so that each exercise is quicker."""
         self.while_waiting: Callable[[], None] = lambda: None
         """Called a few times a second while the code is slow. It may raise to give up."""
-        self.spare_work: Iterator[None] = iter(())
+        self.spare_work: Iterator[None] | None = None
         """Small steps to take in place of waiting for the worker."""
-        self.runs_several = True
-        """Whether a slower start is worth it, to make each exercise quicker."""
+        self._runs_several = runs_several
         self._isolation, self._memory_mb = isolation, memory_mb
         self._process: Process | None = None
         self._scratch = ExitStack()
@@ -52,9 +60,14 @@ class SubprocessRunner:
         """Have a worker start, if there is none, and do not wait for it."""
         if not self._process:
             forked = self._server.fork() if self._server else None
-            self._process = Process(self._isolation, self._memory_mb, self.runs_several, forked)
-            self._process.spare_work = self.spare_work
+            self._process = Process(self._isolation, self._memory_mb, self._runs_several, forked)
+        self._process.spare_work = self.spare_work or iter(())
         return self._process
+
+    def start_early(self) -> None:
+        """Have a worker load NumPy while we do. If it cannot start, each exercise will say so."""
+        with suppress(GraderError, OSError):
+            self.start()
 
     def stop(self) -> None:
         process, self._process, self._is_loaded = self._process, None, False

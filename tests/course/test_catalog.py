@@ -10,7 +10,8 @@ import graders
 from graders.authoring import check
 from graders.common.paths import SOLUTIONS
 from graders.course import catalog
-from graders.course.rubric import cases_of, rubric_of
+from graders.course.cases import cases_of
+from graders.course.rubric import rubric_of
 from graders.course.stubs import stub
 from tests.corpus import samples
 from tests.helpers import CATALOG, FLAT_MEAN, copy_of_checkout, kata, solution, write

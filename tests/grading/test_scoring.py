@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from graders.course.rubric import cases_of, rubric_of
+from graders.course.cases import cases_of
+from graders.course.rubric import rubric_of
 from graders.course.stubs import stub
 from graders.reports.record import Options
 from tests.corpus import Sample, slips

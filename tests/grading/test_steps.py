@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from graders.course import catalog
-from graders.course.rubric import cases_of, rubric_of
+from graders.course.cases import cases_of
+from graders.course.rubric import rubric_of
 from graders.grading.feedback.locating.repairing import Repairer
 from graders.grading.feedback.locating.truth import Truth
 from graders.grading.verdict.job import Job

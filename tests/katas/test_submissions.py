@@ -8,7 +8,8 @@ import pytest
 
 from graders.authoring import Case, Role
 from graders.authoring.derived import Derived
-from graders.course.rubric import cases_of, rubric_of
+from graders.course.cases import cases_of
+from graders.course.rubric import rubric_of
 from graders.grading.verdict.job import Job
 from graders.grading.verdict.run import ask, program_of
 from graders.reports import text

@@ -1,9 +1,8 @@
 """Matrices whose spectrum is known by construction. They are inputs, never truth."""
 
 import numpy as np
-from numpy.random import Generator
 
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, Generator
 
 
 def orthonormal(rng: Generator, rows: int, columns: int) -> Array:

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring.numerics import crafted, tables
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, Generator
 from graders.authoring.numerics.sizes import LONG, Size
 from graders.authoring.numerics.tables import Recipe, Role, Table, placed
 from graders.common.light_dataclass import dataclass

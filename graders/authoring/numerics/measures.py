@@ -2,12 +2,16 @@
 
 import math
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+if TYPE_CHECKING:
+    Generator = np.random.Generator
+else:
+    Generator = Any  # numpy.random is slow to load, and a check with cached inputs needs none of it
 
 
 def norm(array: Array) -> float:

@@ -5,10 +5,9 @@ from enum import Enum, auto
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring.numerics import crafted
-from graders.authoring.numerics.measures import Array, norm
+from graders.authoring.numerics.measures import Array, Generator, norm
 from graders.common.light_dataclass import dataclass
 
 CHOICES = 2520
@@ -29,7 +28,7 @@ class Role(Enum):
     """A table that may be of any size, such as one that --deep draws."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, numerous=True)
 class Table:
     X: Array
     k: int

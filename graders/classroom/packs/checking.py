@@ -18,8 +18,9 @@ from graders.classroom.packs.undetected_edits import surviving_edits
 from graders.common.errors import KataError
 from graders.course import exporting
 from graders.course.author_errors import author_error
+from graders.course.cases import cases_of
 from graders.course.catalog import Catalog, Exercise
-from graders.course.rubric import cases_of, compares_values, contents_of, rubric_of
+from graders.course.rubric import compares_values, contents_of, rubric_of
 from graders.course.stubs import docstring_of, stub
 from graders.grading.api import grade_submission
 from graders.grading.submission.finding import Submission

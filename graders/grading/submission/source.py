@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from importlib.util import decode_source
 from itertools import pairwise
@@ -132,10 +133,7 @@ class Source:
         if len(self.code) > MAX_PARSED_BYTES:
             lines = [line for line in self.lines if "import" in line]
         else:
-            nodes = (node for statement in _parsed(self.code) for node in ast.walk(statement))
-            lines = [
-                ast.unparse(part) for part in nodes if isinstance(part, ast.Import | ast.ImportFrom)
-            ]
+            lines = [*map(ast.unparse, _imports_in(_parsed(self.code)))]
         return words.union(re.findall(r"\w+", " ".join(lines)))
 
 
@@ -158,6 +156,15 @@ def _parsed(code: bytes) -> list[ast.stmt]:
             return ast.parse(code).body if len(code) <= MAX_PARSED_BYTES else []
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []  # the worker will say what is wrong
+
+
+def _imports_in(statements: list[ast.stmt]) -> Iterator[ast.AST]:
+    nodes: list[ast.AST] = [*statements]
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            yield node
+        elif not isinstance(node, ast.expr):  # most of the tree, and no import is inside one
+            nodes += ast.iter_child_nodes(node)
 
 
 def _names_bound(statement: ast.stmt) -> list[str]:

@@ -18,6 +18,8 @@ class Job:
     """Whether to search for the wrong line."""
     slowness: float = 1
     """How many times slower than usual Python is here. The search gets that much more time."""
+    use_cache: bool = False
+    """Whether inputs are kept on disk. Only a process that runs no learner's code may do so."""
     hints: bool = True
     step_format: str = "kata {action} {name}"
     """How the learner asks for a hint, lesson or check, where they are."""

@@ -9,8 +9,9 @@ from graders.authoring import Call, Case, Mismatch, Role
 from graders.authoring.call import Unreadable
 from graders.authoring.checks import KINDS, Check
 from graders.common.light_dataclass import dataclass
+from graders.course.cases import cases_of
 from graders.course.catalog import Exercise
-from graders.course.rubric import cases_of, rubric_of
+from graders.course.rubric import rubric_of
 from graders.course.scripts import scripts_of
 from graders.grading.submission.finding import Submission
 from graders.grading.submission.source import Source
@@ -216,7 +217,9 @@ def _crash_from_top_level(run: ExerciseRun) -> Crash | None:
 def _run_program(
     program: Program, exercise: Exercise, submission: Submission, runner: Runner, job: Job
 ) -> ExerciseRun:
-    inputs = [cases_of(problem, job.seed) for problem in rubric_of(exercise).problems]
+    inputs = [
+        cases_of(problem, job.seed, job.use_cache) for problem in rubric_of(exercise).problems
+    ]
     budget = Budget(job.options.timeout)
     loaded = runner.load(program, budget)
     load_seconds = budget.used

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Role, Table
 from graders.authoring.numerics import domains, sizes, tables, tolerances
-from graders.authoring.numerics.measures import Array, norm
+from graders.authoring.numerics.measures import Array, Generator, norm
 from graders.authoring.numerics.truth import centred
 from graders.katas._pca.problems import WORST_CONDITION, AboutCentredData
 

@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Role, Table
 from graders.authoring.numerics import crafted, sizes, tables
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, Generator
 from graders.authoring.numerics.truth import centred
 from graders.katas._pca.new_rows import OnASubspace, k_at_a_gap, rounding_of, rows_for, rows_near
 

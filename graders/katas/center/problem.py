@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
-from numpy.random import Generator
-
 from graders.authoring import Call, Table
 from graders.authoring.numerics import domains, sizes
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, Generator
 from graders.authoring.problem import Comparison
 from graders.katas._pca import pictures
 from graders.katas._pca.problems import AboutCentredData

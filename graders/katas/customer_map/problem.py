@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Call, Case, Role, Table
 from graders.authoring.numerics import sizes, tables, tolerances
-from graders.authoring.numerics.measures import Array, norm
+from graders.authoring.numerics.measures import Array, Generator, norm
 from graders.authoring.numerics.truth import Spectrum
 from graders.authoring.problem import Comparison
 from graders.katas._pca import pictures

@@ -8,11 +8,10 @@ from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Problem, Role, Table
 from graders.authoring.numerics import domains, tolerances
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, Generator
 from graders.authoring.numerics.truth import centred
 
 # With these the rounded shares add up to just under 1, in one order of summing or another.

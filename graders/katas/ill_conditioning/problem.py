@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Problem, Role, Table
 from graders.authoring.numerics import crafted, domains, sizes, tolerances
-from graders.authoring.numerics.measures import Array, norm
+from graders.authoring.numerics.measures import Array, Generator, norm
 from graders.authoring.problem import Seeded
 from graders.katas._pca.problems import AboutCentredData
 

@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Role, Table
 from graders.authoring.numerics import sizes, tables
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, Generator
 from graders.katas._pca.problems import Components
 from graders.runners.protocol import Stream
 

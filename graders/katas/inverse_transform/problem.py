@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Call, Case, Problem, Table
 from graders.authoring.numerics import domains, sizes, tolerances
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, Generator
 from graders.authoring.numerics.truth import centred
 from graders.authoring.problem import Comparison, traits_of_shape
 from graders.katas._pca import pictures

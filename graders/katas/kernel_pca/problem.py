@@ -5,11 +5,10 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Problem, Role, Table
 from graders.authoring.numerics import sizes, tolerances
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, Generator
 from graders.authoring.numerics.truth import Spectrum, centred
 from graders.authoring.problem import traits_of_shape
 from graders.katas._pca.problems import well_determined

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Problem, Role, Table
 from graders.authoring.numerics import sizes, tolerances
-from graders.authoring.numerics.measures import Array, norm
+from graders.authoring.numerics.measures import Array, Generator, norm
 from graders.authoring.problem import traits_of_shape
 from graders.katas._pca.problems import BestApproximation
 

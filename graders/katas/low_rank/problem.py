@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
-from numpy.random import Generator
-
 from graders.authoring import Call, Case, Problem, Role, Table
 from graders.authoring.numerics import sizes
-from graders.authoring.numerics.measures import Array, norm
+from graders.authoring.numerics.measures import Array, Generator, norm
 from graders.authoring.numerics.truth import Spectrum
 from graders.authoring.problem import Comparison
 from graders.katas._pca import pictures

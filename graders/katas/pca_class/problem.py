@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Role, Table
 from graders.authoring.numerics import crafted, domains, sizes, tables, tolerances
-from graders.authoring.numerics.measures import Array, norm
+from graders.authoring.numerics.measures import Array, Generator, norm
 from graders.katas._pca.new_rows import BY_HAND, is_constant, rows_for, rows_near
 from graders.katas._pca.problems import AboutCentredData
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Role, Table
 from graders.authoring.numerics import crafted, domains, sizes
+from graders.authoring.numerics.measures import Generator
 from graders.authoring.numerics.truth import centred
 from graders.katas._pca.problems import PCA, well_determined
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Role
 from graders.authoring.numerics import sizes
+from graders.authoring.numerics.measures import Generator
 from graders.katas._pca.problems import PCA
 
 

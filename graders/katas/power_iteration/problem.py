@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Case, Problem, Table
 from graders.authoring.numerics import crafted, tolerances
-from graders.authoring.numerics.measures import Array, norm
+from graders.authoring.numerics.measures import Array, Generator, norm
 from graders.authoring.numerics.truth import centred
 
 MAX_STEPS = 20

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graders.authoring import Call, Case, Role, Table
 from graders.authoring.numerics import sizes
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, Generator
 from graders.authoring.problem import Comparison
 from graders.katas._pca import pictures
 from graders.katas._pca.problems import AboutStandardizedData

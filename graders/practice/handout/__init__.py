@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
@@ -113,9 +113,7 @@ class Handout:
         files = {
             f"{RECORDINGS}/{exercise.track.name}/{exercise.name}/{name}": content
             for exercise in private
-            for name, content in exporting.files_of(
-                exercise if assignment.hints else replace(exercise, hints=[])
-            ).items()
+            for name, content in exporting.files_of(exercise, with_hints=assignment.hints).items()
         }
         packs = sorted({f"{RECORDINGS}/{exercise.track.name}" for exercise in private})
         return {IN_A_HANDOUT: assignment.as_toml(packs).encode(), **files}

@@ -33,7 +33,7 @@ ALL, REVERSED, KEPT, KEPT_REVERSED, SMALLEST = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, numerous=True)
 class Form:
     """One way to hold a step: whole or cut, in either order, and perhaps transposed."""
 

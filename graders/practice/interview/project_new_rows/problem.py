@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from numpy.random import Generator
-
 from graders.authoring import Case, Table
 from graders.authoring.numerics import sizes, tables
-from graders.authoring.numerics.measures import Array
+from graders.authoring.numerics.measures import Array, Generator
 from graders.katas._pca.new_rows import OnASubspace, k_at_a_gap, rows_for, rows_near
 
 
