@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -37,21 +38,26 @@ def grade_submission(
         worker.spare_work = worker.spare_work or _precompute_cases(started, job)
         if needs_running(submission, job):
             worker.start_early()
-        blank = _blank_report(job, isolation)
+        blank, job = _blank_report(job, isolation), replace(job, on_failure=_load_feedback)
         return fill_report(blank, submission, worker, job, on_verdicts, deep)
 
 
 def prepare(job: Job) -> None:
     """Load the engine and work out the inputs and their truth, ahead of a grading."""
+    for exercise in job.exercises:
+        _load_feedback(exercise)
+    for _ in _precompute_cases(job.exercises, job):
+        pass
+
+
+@cache
+def _load_feedback(exercise: Exercise) -> None:
     with suppress(Exception):  # the grading will meet it again, and say so
         import_module("graders.grading.feedback.locating.locate")
         import_module("graders.grading.feedback.explanation")
         from graders.course.rubric import mistakes_of
 
-        for exercise in job.exercises:
-            mistakes_of(exercise)
-    for _ in _precompute_cases(job.exercises, job):
-        pass
+        mistakes_of(exercise)
 
 
 def _precompute_cases(exercises: Sequence[Exercise], job: Job) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """Everything about a grading but the submission and what runs it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import field
 
 from graders.common.light_dataclass import dataclass
@@ -23,6 +23,9 @@ class Job:
     hints: bool = True
     step_format: str = "kata {action} {name}"
     """How the learner asks for a hint, lesson or check, where they are."""
+
+    on_failure: Callable[[Exercise], None] | None = None
+    """What to get on with when a check has failed, while the rest of the calls still run."""
 
     def step(self, action: str, name: str) -> str:
         return self.step_format.format(action=action, name=name)

@@ -1,8 +1,8 @@
 """One exercise of one submission: its recorded calls, and how each check went."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from graders.authoring import Call, Case, Mismatch, Role
@@ -224,6 +224,7 @@ def _run_program(
     loaded = runner.load(program, budget)
     load_seconds = budget.used
     calls: list[Call[Any]] = []
+    on_failure = partial(job.on_failure, exercise) if job.on_failure else None
     for cases in inputs:
         if loaded.crash:
             calls += [Call(case, loaded) for case in cases]
@@ -231,7 +232,7 @@ def _run_program(
         # One function that never returns does not cost the next its points.
         budget = budget if budget.left > 0 else spare_time(job)
         usual = [case for case in cases if case.role is not Role.STRETCH]
-        calls += ask(runner, usual, budget, _checks_of_single_calls(exercise))
+        calls += ask(runner, usual, budget, _checks_of_single_calls(exercise), on_failure)
         calls += ask(runner, [case for case in cases if case.role is Role.STRETCH], spare_time(job))
     for answer in (call.answer for call in calls):
         if answer.crash and answer.crash.forbidden == "function":  # it fails the whole exercise
@@ -279,7 +280,11 @@ def _checks_of_single_calls(exercise: Exercise) -> list[Check]:
 
 
 def ask(
-    runner: Runner, cases: Sequence[Case], budget: Budget, checks: Sequence[Check] = ()
+    runner: Runner,
+    cases: Sequence[Case],
+    budget: Budget,
+    checks: Sequence[Check] = (),
+    on_failure: Callable[[], None] | None = None,
 ) -> list[Call[Any]]:
     """Return a call for each case. The `checks` judge the first calls while the rest still run."""
     calls: list[Call[Any]] = []
@@ -297,6 +302,8 @@ def ask(
                 holding.remove(check)
         for call in new:
             call.has_passed = tuple(holding)
+        if on_failure and not all(check.stretch for check in checks if check not in holding):
+            on_failure()
 
     answers = runner.call([case.request for case in cases], budget, judge if checks else None)
     add(answers[len(calls) :])
