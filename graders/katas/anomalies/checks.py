@@ -3,7 +3,6 @@
 import numpy as np
 
 from graders.authoring import Calls, Mismatch, Role, check
-from graders.authoring.numerics.measures import signed_root
 
 from .problem import AnomalyScores
 
@@ -21,7 +20,7 @@ def small_scores(calls: Calls[AnomalyScores]) -> None:
     """the scores of rows very near the subspace stay accurate"""
     for call in calls:
         yours, expected = call["scores"], call.given.expected["scores"]
-        errors = np.abs(signed_root(yours) - np.sqrt(expected)) / call.given.tolerance
+        errors = call.given.distance_errors(yours)
         if call.exceeds(errors.max(), 1):
             is_zero = np.sqrt(expected) <= call.given.tolerance
             is_noise = is_zero[errors > 1].all()

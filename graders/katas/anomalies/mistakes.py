@@ -1,9 +1,11 @@
 """Mistakes in anomalies."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
+from graders import authoring
 from graders.authoring import FailedCall, Role, mistake, precision_mistakes
 from graders.authoring.mistakes import Mistake
 from graders.authoring.numerics.measures import Array
@@ -142,9 +144,24 @@ def difference_of_squares(call: Call) -> bool | None:
     if CLOSE not in call.case.traits:
         return None
     error = np.abs(call["scores"] - given.expected["scores"])
-    # A cutoff or an added constant would do no harm to a table of large numbers.
-    grows_with_the_table = any("huge-scale" in other.case.traits for other in call.failures)
-    return grows_with_the_table and bool((error <= given.squares_tolerance / 100).all())
+    # A fixed cutoff or an added constant would do no harm to a table of large numbers, and a
+    # relative cutoff leaves zeros there, not noise.
+    large = (other for other in call.failures if "huge-scale" in other.case.traits)
+    is_noise = any(_inaccurate_scores(other).any() for other in large)
+    return is_noise and bool((error <= given.squares_tolerance / 100).all())
+
+
+def _has_a_cutoff(call: Call) -> bool | None:
+    """Return whether all that is wrong, on any input, is zeros in place of small scores."""
+    if CLOSE not in call.case.traits or call.case.role is not Role.HARD:
+        return None
+    is_small = all(other.case.role is not Role.PROBE for other in call.failures)
+    return is_small and not any(_inaccurate_scores(other).any() for other in call.failures)
+
+
+def _inaccurate_scores(call: authoring.Call[AnomalyScores]) -> Array:
+    scores: Array = call["scores"][call.given.distance_errors(call["scores"]) > 1]
+    return scores
 
 
 MISTAKES = [
@@ -157,6 +174,6 @@ MISTAKES = [
     precision_mistakes.integer_truncation,
     precision_mistakes.low_precision,
     difference_of_squares,
-    precision_mistakes.thresholded,
+    replace(precision_mistakes.thresholded, evidence=_has_a_cutoff),
     precision_mistakes.regularized,
 ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from graders.authoring import Case, Role, Table
 from graders.authoring.numerics import crafted, sizes, tables
-from graders.authoring.numerics.measures import Array, Generator
+from graders.authoring.numerics.measures import Array, Generator, signed_root
 from graders.authoring.numerics.truth import centred
 from graders.katas._pca.new_rows import OnASubspace, k_at_a_gap, rounding_of, rows_for, rows_near
 
@@ -66,6 +66,11 @@ class AnomalyScores(OnASubspace):
     def tolerance(self) -> Array:
         """Return the error allowed in each distance, which is the root of a score."""
         return self.angle * self.lengths + rounding_of(self.new, self.train)
+
+    def distance_errors(self, scores: Array) -> Array:
+        """Return the error in the root of each score, as a share of its tolerance."""
+        errors: Array = np.abs(signed_root(scores) - np.sqrt(self.expected["scores"]))
+        return errors / self.tolerance
 
     @property
     def squares_tolerance(self) -> Array:
