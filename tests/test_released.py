@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from graders.cli import kata as commands
+from graders.cli.commands import kata as commands
 from graders.course import catalog
 from graders.course.stubs import is_stub
 from graders.reports.record import Report

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from graders.cli import kata as commands
+from graders.cli.commands import kata as commands
 from graders.common.errors import KataError
 from graders.course.stubs import stub
 from graders.practice import demos, handout
@@ -313,7 +313,7 @@ def test_help_and_version():
     for name in commands.list_commands(None):
         assert f"Usage: kata {name}" in kata(name, "--help").stdout
     assert kata("--version").stdout.startswith("pca-kata, version ")
-    probe = "import sys, graders.cli; sys.exit('numpy' in sys.modules)"
+    probe = "import sys, graders.cli.commands; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
 
 
