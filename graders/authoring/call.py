@@ -51,6 +51,8 @@ class Call(Generic[P]):
     """The largest error so far, as a share of its tolerance."""
     has_passed: tuple[object, ...] = ()
     """The checks that it is known to pass, as it was judged while later calls still ran."""
+    mismatches: dict[object, Mismatch | None] = field(default_factory=dict)
+    """By check, how it has fared when it was judged alone."""
     _read: dict[str, Array] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -73,6 +73,14 @@ class Check:
         return has_role and isinstance(case.given, self.of)
 
     def mismatch(self, calls: Calls[Any]) -> Mismatch | None:
+        """Return how the calls break the claim. A call on its own is judged only once."""
+        if len(calls) != 1:
+            return self._judge(calls)
+        if self not in calls[0].mismatches:
+            calls[0].mismatches[self] = self._judge(calls)
+        return calls[0].mismatches[self]
+
+    def _judge(self, calls: Calls[Any]) -> Mismatch | None:
         try:
             with np.errstate(all="ignore"):
                 returned = self.test([c for c in calls if not (c.answer.crash and c.is_excused)])

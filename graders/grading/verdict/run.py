@@ -1,7 +1,7 @@
 """One exercise of one submission: its recorded calls, and how each check went."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import field, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -40,12 +40,6 @@ class ExerciseRun:
     load_seconds: float
     left_out: Sequence[str] = ()
     """Notes on the top-level code that `program` leaves out."""
-    _failures: dict[tuple[Check, Role | None], list[Mismatch]] = field(
-        default_factory=dict, init=False
-    )
-    _judged: dict[tuple[Check, Call[Any]], Mismatch | None] = field(
-        default_factory=dict, init=False
-    )
 
     @property
     def checks(self) -> list[Check]:
@@ -150,20 +144,12 @@ class ExerciseRun:
 
     def failures(self, check: Check, role: Role | None = None) -> list[Mismatch]:
         """Return every call that breaks a check, where the verdict needed only the first."""
-        if (check, role) not in self._failures:
-            calls = [call for call in self.calls_for[check] if role in (None, call.case.role)]
-            first = self.first_failures[check]
-            if check.together or not first:
-                found = [first] if calls else []
-            else:
-                found = [self._mismatch(check, call) for call in calls]
-            self._failures[check, role] = [mismatch for mismatch in found if mismatch]
-        return self._failures[check, role]
-
-    def _mismatch(self, check: Check, call: Call[Any]) -> Mismatch | None:
-        if (check, call) not in self._judged:
-            self._judged[check, call] = check.mismatch([call])
-        return self._judged[check, call]
+        if (first := self.first_failures[check]) is None:
+            return []
+        calls = [call for call in self.calls_for[check] if role in (None, call.case.role)]
+        if check.together:
+            return [first] if calls else []
+        return [mismatch for call in calls if (mismatch := check.mismatch([call]))]
 
     @cached_property
     def calls_for(self) -> dict[Check, list[Call[Any]]]:

@@ -196,13 +196,12 @@ class Repairer:
         """Return the best states that the edits lead to, and each edit that helps at all."""
         unfinished: list[tuple[Edit, Call[Any]]] = []
         helpful: list[Edit] = []
-        is_right = cache(self._start.run.is_right)
         for edit, call in answers:
             if not (edit.step or self._is_affordable(state, edit.cost)):
                 break
             if call is state.call:
                 continue
-            if is_right(call) and self._consider(state, edit, call):
+            if self._start.run.is_right(call) and self._consider(state, edit, call):
                 helpful.append(edit)
             else:
                 unfinished.append((edit, call))
