@@ -41,6 +41,7 @@ def load_or_make(problem: type[Problem], part: str, make: Callable[[], list[Case
         for case in cases:
             _ = case.request, case.given.expected
     with suppress(OSError), replacing(path) as draft, draft.open("wb") as file:
+        draft.chmod(0o600)  # kata grade --user runs code as someone else
         file.write(_stamp())
         _Pickler(file, protocol=5).dump(cases)
         file.flush()
