@@ -34,10 +34,11 @@ print(statistics.median(times))
 """
 
 
-def timed(command, folder, expect=0):
+def timed(command, folder, expect=0, *, empty_cache=False):
     def run():
+        env = os.environ | ({"XDG_CACHE_HOME": tempfile.mkdtemp(dir=folder)} if empty_cache else {})
         start = time.perf_counter()
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
         assert done.returncode == expect, done.stdout + done.stderr
         return time.perf_counter() - start
 
@@ -135,6 +136,10 @@ def main(folder, options):
         "kata check pca_svd": timed([KATA, "check", "pca_svd"], right),
         "the same, with a mistake": timed([KATA, "check", "pca_svd"], wrong, expect=1),
         "kata grade, six, sandboxed": timed(grade, right),
+        "one check, with an empty cache": timed(
+            [KATA, "check", "pca_svd"], right, empty_cache=True
+        ),
+        "six, with an empty cache": timed(grade, right, empty_cache=True),
     }
     if options.slow_peers:
         jobs["otter check"] = timed(*peers.otter(folder / "otter"))
@@ -142,7 +147,7 @@ def main(folder, options):
     with watching(workspace(folder / "watch", pca_svd=SOLUTION)) as save:
         jobs["kata watch, save to verdict"] = save
         rounds = [{name: job() for name, job in jobs.items()} for _ in range(options.rounds + 1)]
-    # The first round fills the bytecode caches.
+    # The first round fills the caches of bytecode and inputs.
     medians = {name: statistics.median(times[name] for times in rounds[1:]) for name in jobs}
     floor, peer = medians["floor: import numpy"], medians["check50 --dev"]
 

@@ -2,6 +2,7 @@
 
 import doctest
 import shutil
+import tomllib
 from collections import Counter
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 import graders
 from graders.authoring import check
 from graders.common.paths import SOLUTIONS
-from graders.course import catalog
+from graders.course import catalog, exporting
 from graders.course.cases import cases_of
 from graders.course.rubric import rubric_of
 from graders.course.stubs import stub
@@ -119,3 +120,13 @@ def test_a_pack_takes_the_place_of_an_optional_track_or_exercise(tmp_path):
     write(tmp_path, {"warmup/mine/solution.py": "", "private/products/solution.py": ""})
     assert [one.name for one in catalog.load([tmp_path / "warmup"]).track("warmup")] == ["mine"]
     assert catalog.load([tmp_path / "private"]).find("products").track.name == "private"
+
+
+@pytest.mark.parametrize("exercise", CATALOG.exercises, ids=lambda exercise: exercise.name)
+def test_nothing_that_a_check_needs_comes_after_the_hints(exercise):
+    texts = [(exercise.folder / "exercise.toml").read_text(encoding="utf-8")]
+    if exercise.forbid:  # the site has a warm-up's settings as they are exported
+        texts.append(exporting.files_of(exercise)["exercise.toml"].decode())
+    for text in texts:
+        before, whole = (tomllib.loads(part) for part in (text.partition("\nhints = ")[0], text))
+        assert whole.keys() - before.keys() == {"hints", "question"}
