@@ -40,7 +40,9 @@ def _named_or_current(name: str | None) -> "tuple[Workspace, Exercise]":
         else Progress(workspace).next_exercise(workspace.read())
     )
     if exercise is None:
-        raise KataError("No exercise is left to do. Add the name of an exercise to the command.")
+        raise KataError(
+            "Add the name of an exercise to the command, or run kata for the next step."
+        )
     return workspace, exercise
 
 

@@ -42,6 +42,8 @@ class Progress:
     def __init__(self, workspace: Workspace):
         self.workspace = workspace
         self.file = workspace.state / "progress.json"
+        self._unsaved: dict[str, Entry] = {}
+        """What could not be saved, so that it still counts until the command ends."""
 
     def standing(self, submission: Submission, exercises: Iterable[Exercise]) -> dict[str, Entry]:
         """Return each exercise's entry. Its status is `edited` if its files have changed since."""
@@ -143,10 +145,11 @@ class Progress:
         def parse(stored: dict[str, Any]) -> dict[str, Entry]:
             return {name: _parsed(fields) for name, fields in stored["exercises"].items()}
 
-        return storage.load(self.file, parse) or {}
+        return self._unsaved or storage.load(self.file, parse) or {}
 
     def _save(self, entries: dict[str, Entry]) -> None:
-        storage.save(self.file, exercises={name: asdict(entry) for name, entry in entries.items()})
+        stored = {name: asdict(entry) for name, entry in entries.items()}
+        self._unsaved = {} if storage.save(self.file, exercises=stored) else entries
 
 
 def _parsed(fields: dict[str, object]) -> Entry:

@@ -32,13 +32,15 @@ def load(file: Path, parse: Callable[[dict[str, Any]], Content]) -> Content | No
     return None
 
 
-def save(file: Path, **content: Any) -> None:
-    """Write a file, or warn that it cannot be: a read-only workspace can still be practised in."""
+def save(file: Path, **content: Any) -> bool:
+    """Write a file, or warn and return False: a read-only workspace can still be practised in."""
     try:
         make_state_folder(file.parent.parent)
         write_atomically(file, json.dumps(with_version(content, FORMAT_VERSION), indent=2))
     except OSError as error:
         _warn_once(file, f"cannot be saved: {error.strerror}.")
+        return False
+    return True
 
 
 @contextmanager

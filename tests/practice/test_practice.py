@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import warnings
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -244,6 +245,34 @@ def test_watch_ends_its_round_where_progress_cannot_be_stored(tmp_path):
     with subprocess.Popen([*KATA, "watch"], **pipes) as watch:
         assert any("Every exercise here passes" in line for line in watch.stdout)
         watch.communicate("q")
+
+
+def first_screen_of_watch():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([*KATA, "watch"], **pipes) as watch:
+        screen = "".join(takewhile(lambda line: "q quit" not in line, watch.stdout))
+        watch.communicate("q")
+    return screen
+
+
+@needs_linux
+def test_pass_that_cannot_be_stored_still_leads_to_the_next_exercise(workspace):
+    write(workspace, {"exercises/center.py": CENTER, ".kata": "in the way"})
+    assert "Fill in exercises/pca_eig.py" in first_screen_of_watch()
+    assert "next  kata lesson pca_eig" in kata("check", "center").stdout
+
+
+@needs_linux
+def test_nothing_claims_that_all_passes_while_a_file_is_missing(tmp_path):
+    (tmp_path / "exercises").mkdir()
+    assert "next  kata init ." in first_screen_of_watch()
+    assert "run kata for the next step" in kata("lesson").stderr
+    script = f"{CENTER}import graders\nprint(graders.check(center))"
+    write(tmp_path, {"kata.toml": "[exercises]\ncenter = 5\npca_svd = 5", "mine.py": script})
+    save("center", CENTER)
+    assert "next  kata reset pca_svd" in first_screen_of_watch()
+    printed = subprocess.check_output([sys.executable, "mine.py"], text=True)
+    assert 'graders.lesson("pca_svd")' in printed
 
 
 @needs_linux

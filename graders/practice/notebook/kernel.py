@@ -111,11 +111,15 @@ class Kernel:
     def next_step(self) -> str:
         """Return a sentence that names the exercise which comes next."""
         exercises, files = self.workspace.exercises_in_order, self.workspace.read()
+        is_assigned = bool(self.selection.assignment)
         on_disk = Progress(self.workspace).statuses(files)
+        for each in exercises:
+            # Without any files, a later cell may define what is missing so far.
+            is_wanted = is_assigned or not files.sources or files.matches[each.name].ambiguous
+            if on_disk[each] == "missing" and is_wanted:
+                on_disk[each] = "not_started"
         statuses = {each: self._status(each) or on_disk[each] for each in exercises}
-        if not files.sources:  # a later cell may define what is missing so far
-            statuses = {each: self._status(each) or "not_started" for each in exercises}
-        following = order.next_exercise(statuses, is_assigned=bool(self.selection.assignment))
+        following = order.next_exercise(statuses, is_assigned=is_assigned)
         if following is None:
             return "Every exercise here passes. To review what you learned, run `graders.quiz()`."
         action = "lesson" if statuses[following] == "not_started" else "check"

@@ -38,16 +38,16 @@ def render(progress: Progress, submission: Submission) -> str:
         lines += [_row(one, standing[one.name], one == current) for one in exercises]
     due = quiz_history.count_due(progress.workspace)
     quiz = [f"quiz  {due} question{'s are' if due > 1 else ' is'} due: kata quiz"] if due else []
-    return "\n".join([*lines, "", *quiz, _step(current, progress, submission)])
+    return "\n".join([*lines, "", *quiz, next_step(current, progress, submission)])
 
 
 def step_after(report: Report, progress: Progress, submission: Submission) -> str:
     """Return what to do after a check that had no failure to show. `kata` names the same step."""
     exercises = [submission.catalog.find(result.name) for result in report.exercises]
     if [result.status for result in report.exercises] == ["missing"]:
-        return _step(exercises[0], progress, submission)
+        return next_step(exercises[0], progress, submission)
     done = milestone(progress, submission, exercises[-1]) if exercises else ""
-    following = _step(progress.next_exercise(submission), progress, submission)
+    following = next_step(progress.next_exercise(submission), progress, submission)
     return "\n".join(filter(None, [done, following]))
 
 
@@ -64,7 +64,8 @@ def milestone(progress: Progress, submission: Submission, exercise: Exercise) ->
     return click.style(paragraph(words, "done  "), fg="green", bold=True)
 
 
-def _step(exercise: Exercise | None, progress: Progress, submission: Submission) -> str:
+def next_step(exercise: Exercise | None, progress: Progress, submission: Submission) -> str:
+    """Return what to do about the exercise. None means that no file has work left in it."""
     if exercise is None:
         if not any(match.source for match in submission.matches.values()):
             return "next  kata init . (to write the stubs)"

@@ -128,15 +128,13 @@ class Watch:
     def check(self) -> None:
         """Grade the current exercise, and go on to the next for as long as they pass."""
         lines: list[str] = []
-        passed: set[Exercise] = set()
 
         def show_verdict(report: Report) -> None:
             [self.result], self._has_spoken = report.exercises, True
             if self.result.status == "failed":
                 self.show(*lines, text.verdicts(report))
 
-        # A workspace that cannot store progress would offer what has just passed again.
-        while (current := self.current) and current not in passed:
+        while current := self.current:
             self.result, self._has_spoken = None, False
             job = self.progress.job(current)
             report = self.progress.check(self.submission, job, self._runner, show_verdict)
@@ -151,11 +149,10 @@ class Watch:
                 shorten_calls(report)
                 self.show(*lines, text.render(report).rstrip())
                 return
-            passed.add(current)
             lines += [text.summary(result)]
             lines += filter(None, [board.milestone(self.progress, self.submission, current)])
             self.current = self.progress.next_exercise(self.submission)
-        self.show(*lines, board.ALL_DONE)
+        self.show(*lines, board.next_step(None, self.progress, self.submission))
 
     def show(self, *blocks: str) -> None:
         self.screen = "\n".join(blocks)
