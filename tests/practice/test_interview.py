@@ -129,6 +129,16 @@ def test_feedback_comes_only_after_the_round(workspace):
     assert "Read 'pca.py'" not in run.screen
 
 
+def test_part_that_passed_is_not_to_be_revised_after_a_half_typed_save(workspace):
+    with Interview() as run:
+        run.save(solution("pca_eig"), "Part 2 of 3")
+        run.save(solution("pca_eig") + "def pca_svd(X, k")
+        run.type("q")
+        run.until("Open questions")
+        to_revise = run.finish().partition("What to revise")[2]
+    assert ("pca_eig" in to_revise, "Your pca_svd did not pass." in to_revise) == (False, True)
+
+
 def test_round_on_one_exercise_keeps_the_best_and_ends_with_feedback(workspace):
     stub = (workspace / "exercises/center.py").read_text()
     with Interview("center") as run:

@@ -35,8 +35,8 @@ def run(workspace: Workspace, exercise: Exercise | None, minutes: float | None) 
         questions.ask_open(open_questions.choose(earlier), this, history, folder)
 
     click.echo(review.feedback(report), nl=False)
-    click.echo(review.scorecard(this, earlier, report, coding.file))
-    click.echo(review.what_to_revise(task, this, report), nl=False)
+    click.echo(review.scorecard(this, earlier, coding.statuses, coding.file))
+    click.echo(review.what_to_revise(task, this, coding.statuses), nl=False)
     return int(not this.is_passed)
 
 

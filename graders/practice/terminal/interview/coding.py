@@ -35,6 +35,8 @@ class Coding:
         self._code = b""
         """What the last attempt held."""
         self._report: Report | None = None
+        self.statuses: dict[str, str] = {}
+        """By part, its last status. A pass stays, since the last save may be half typed."""
 
     def run(self, seconds: float) -> None:
         """Grade each save until all parts pass, the time is up, or the learner stops."""
@@ -125,6 +127,9 @@ class Coding:
     def _grade(self, runner: SubprocessRunner | None, *, locate: bool) -> Report:
         self._report = report = self._task.grade(self._code, runner, locate=locate)
         self._round.score = max(self._round.score, report.score)
+        for result in report.exercises:
+            if self.statuses.get(result.name) != "passed":
+                self.statuses[result.name] = result.status
         self._history.record(self._round)
         shorten_calls(report)
         return report

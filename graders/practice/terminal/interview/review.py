@@ -18,7 +18,7 @@ def feedback(report: Report | None) -> str:
     return _title("Feedback on your code") + "\n" + text.render(report) if report else ""
 
 
-def scorecard(this: Round, earlier: list[Round], report: Report | None, file: Path) -> str:
+def scorecard(this: Round, earlier: list[Round], statuses: dict[str, str], file: Path) -> str:
     passes = [other for other in earlier if other.is_passed]
     best = min(passes, key=lambda other: other.seconds, default=None)
     if best:
@@ -30,7 +30,7 @@ def scorecard(this: Round, earlier: list[Round], report: Report | None, file: Pa
         before = "none yet"
     is_record = this.is_passed and best and this.seconds < best.seconds
     rows = {
-        "result": _result(this, report),
+        "result": _result(this, statuses),
         "time": as_minutes(this.seconds) + ("  a new best" if is_record else ""),
         "attempts": this.attempts,
         "questions": _questions(this),
@@ -43,11 +43,10 @@ def scorecard(this: Round, earlier: list[Round], report: Report | None, file: Pa
     return "\n".join([_title(f"Scorecard: {this.exercise}"), *lines])
 
 
-def what_to_revise(task: Task, this: Round, report: Report | None) -> str:
+def what_to_revise(task: Task, this: Round, statuses: dict[str, str]) -> str:
     """Return the lessons to read, each with what the round showed to be missing."""
     reasons: defaultdict[str, list[str]] = defaultdict(list)
-    statuses = {result.name: result.status for result in report.exercises} if report else {}
-    for part in [] if this.is_passed else task.parts:
+    for part in task.parts:
         if (status := statuses.get(part.name)) not in ("passed", "grader_error"):
             is_unwritten = status == "not_started" or not this.attempts
             words = "You did not write {}." if is_unwritten else "Your {} did not pass."
@@ -68,10 +67,10 @@ def what_to_revise(task: Task, this: Round, report: Report | None) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _result(this: Round, report: Report | None) -> str:
+def _result(this: Round, statuses: dict[str, str]) -> str:
     if this.is_passed:
         return "passed"
-    if report and any(result.status == "grader_error" for result in report.exercises):
+    if "grader_error" in statuses.values():
         return "not graded in full, which is not your fault"
     return f"not passed, {this.score}/{this.max_score}"
 
