@@ -22,7 +22,11 @@ def read_picture(path: Path) -> Array:
 
     try:
         with Image.open(path) as image:
-            grey = ImageOps.exif_transpose(image).convert("L")
+            upright = ImageOps.exif_transpose(image)
+            if upright.mode.startswith("I;16"):  # converting would make all above 255 white
+                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            paper = Image.new("RGBA", upright.size, "white")
+            grey = Image.alpha_composite(paper, upright.convert("RGBA")).convert("L")
     except (OSError, ValueError, Image.DecompressionBombError) as error:
         raise KataError(f"'{path}' cannot be read as a picture: {error}") from None
     grey.thumbnail((LONGEST_SIDE, LONGEST_SIDE))

@@ -238,6 +238,17 @@ def test_demo_compresses_the_learners_picture(tmp_path):
     )
 
 
+def test_picture_is_compressed_as_it_looks_however_it_is_stored():
+    shades = np.random.default_rng(0).integers(256, size=(20, 30), dtype=np.uint8)
+    black_ink = np.dstack([0 * shades] * 3 + [255 - shades])
+    said = []
+    for pixels in (shades, shades.astype(np.uint16) * 257, black_ink):
+        Image.fromarray(pixels).save("me.png")
+        said.append(kata("demo", "compression", "--image", "me.png", "--output", "a.svg").stdout)
+    assert "20 × 30" in said[0]
+    assert said == [said[0]] * 3
+
+
 @needs_linux
 def test_watch_ends_its_round_where_progress_cannot_be_stored(tmp_path):
     write(tmp_path, {"exercises/center.py": CENTER, ".kata": "in the way"})
