@@ -8,6 +8,7 @@ import click
 
 from graders.cli import options
 from graders.common.errors import KataError
+from graders.common.plain import plain
 from graders.practice import demos
 
 if TYPE_CHECKING:
@@ -178,6 +179,9 @@ def reset(name: str) -> None:
         click.echo(f"Your work is kept in {backup.relative_to(workspace.root)}.")
     Progress(workspace).forget(exercise)
     click.echo(f"exercises/{exercise.file_name} is ready for you to fill in.")
+    if exercise.name in (submission := workspace.read()).started:
+        note = submission.matches[exercise.name].note
+        click.echo(f"Another file still holds your {exercise.name}. {plain(note or '')}")
 
 
 @click.command()

@@ -163,6 +163,12 @@ def test_reset_keeps_every_earlier_attempt(workspace):
     ]
 
 
+def test_reset_says_if_work_in_another_file_is_still_graded(workspace):
+    assert "Another file" not in kata("reset", "center").stdout
+    save("Center (1)", CENTER)
+    assert "still holds your center. Read 'Center (1).py'" in kata("reset", "center").stdout
+
+
 def test_reset_does_nothing_if_it_cannot_back_up(workspace):
     save("center", CENTER)
     write(workspace, {".kata": "in the way"})
