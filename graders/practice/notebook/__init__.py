@@ -114,12 +114,13 @@ def hint(name: Subject) -> Shown:
     return Shown(views.render("hints.html", hints=hints, again=again), words)
 
 
-def demo(name: str = demos.NAMES[0]) -> Shown:
+def demo(name: Subject = demos.NAMES[0]) -> Shown:
     """Show a demo, which runs the learner's own code once that passes."""
     from graders.practice import demo_files
     from graders.practice.demos import lab
 
-    kernel, name = _callers_kernel(), lab.named(name)
+    kernel = _callers_kernel()
+    name = lab.named(name if isinstance(name, str) else kernel.exercise_of([name], "demo").name)
     exercise = lab.exercise_of(name)
     has_passed = kernel.grade(exercise).status == "passed"
     try:
