@@ -23,8 +23,8 @@ def read_picture(path: Path) -> Array:
     try:
         with Image.open(path) as image:
             upright = ImageOps.exif_transpose(image)
-            if upright.mode.startswith("I;16"):  # converting would make all above 255 white
-                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            if (values := np.asarray(upright)).max() > 255:  # converting would make those white
+                upright = Image.fromarray(np.round(values / values.max() * 255).astype(np.uint8))
             paper = Image.new("RGBA", upright.size, "white")
             grey = Image.alpha_composite(paper, upright.convert("RGBA")).convert("L")
     except (OSError, ValueError, Image.DecompressionBombError) as error:

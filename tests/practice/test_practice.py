@@ -246,6 +246,7 @@ def test_demo_compresses_the_learners_picture(tmp_path):
 
 def test_picture_is_compressed_as_it_looks_however_it_is_stored():
     shades = np.random.default_rng(0).integers(256, size=(20, 30), dtype=np.uint8)
+    shades[0, 0] = 255
     black_ink = np.dstack([0 * shades] * 3 + [255 - shades])
     said = []
     for pixels in (shades, shades.astype(np.uint16) * 257, black_ink):
