@@ -43,7 +43,6 @@ def explore(
     from graders.common.plain import inert_in_logs, plain
     from graders.practice.demos.lab import without_numpy_warnings
     from graders.practice.explore import analysis, choosing, layout, page
-    from graders.practice.workspace import Workspace
 
     is_json = format_name == "json"
     out = out or (None if is_json else Path(f"{file.stem}-pca.html"))
@@ -51,7 +50,7 @@ def explore(
     target = out and OutputFile(out, "--out", lambda content: marker in content[:500])
     with without_numpy_warnings():
         chosen = choosing.choose(layout.read_table(file), label, decimal)
-        found = analysis.analyse(chosen, standardize, Workspace.around_here())
+        found = analysis.analyse(chosen, standardize)
         said = [found.whose_code, *chosen.left_out()]
         said += [f"Used {len(chosen.rows):,} rows and {len(chosen.names):,} columns."]
         said += [page.summary(found), *(f"Warning: {warning}" for warning in found.warnings)]

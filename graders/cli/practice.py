@@ -13,7 +13,6 @@ from graders.practice import demos
 
 if TYPE_CHECKING:
     from graders.course.catalog import Exercise
-    from graders.practice.workspace import Workspace
 
 CANNOT_INSTALL = """\
 The notebook does not know where to install pca-kata from, so it will not run on Colab.
@@ -29,22 +28,19 @@ def show_board() -> None:
     click.echo(board.render(Progress(workspace), workspace.read()) if workspace else NO_WORKSPACE)
 
 
-def _named_or_current(name: str | None) -> "tuple[Workspace, Exercise]":
+def _named_or_current(name: str | None) -> "Exercise":
     """Return the named exercise, in any folder, or else the one that comes next in a workspace."""
     from graders.practice.progress import Progress
     from graders.practice.workspace import Workspace
 
-    workspace = Workspace.or_here() if name else Workspace.required()
-    exercise = (
-        workspace.catalog.find(name)
-        if name
-        else Progress(workspace).next_exercise(workspace.read())
-    )
-    if exercise is None:
+    if name:
+        return Workspace.or_here().catalog.find(name)
+    workspace = Workspace.required()
+    if (exercise := Progress(workspace).next_exercise(workspace.read())) is None:
         raise KataError(
             "Add the name of an exercise to the command, or run kata for the next step."
         )
-    return workspace, exercise
+    return exercise
 
 
 @click.command()
@@ -78,7 +74,7 @@ def lesson(name: str | None) -> None:
     if name and is_the_cheatsheet(name, Workspace.or_here().catalog):
         reading.page(cheatsheet())
     else:
-        show(_named_or_current(name)[1], QuizHistory(Workspace.around_here()))
+        show(_named_or_current(name), QuizHistory(Workspace.around_here()))
 
 
 @click.command()
@@ -90,7 +86,7 @@ def hint(name: str | None) -> int:
     from graders.practice.terminal import reading
     from graders.practice.workspace import Workspace
 
-    exercise, workspace = _named_or_current(name)[1], Workspace.required()
+    exercise, workspace = _named_or_current(name), Workspace.required()
     if not workspace.selection.allows_hints:
         click.echo(f"{NO_HINTS} Try kata lesson {exercise.name}.", err=True)
         return 1
@@ -130,7 +126,7 @@ def run(name: str | None, call: str | None, format_name: str) -> int:
     from graders.practice.workspace import Workspace
     from graders.reports.record import as_json
 
-    exercise, submission = _named_or_current(name)[1], Workspace.required().read()
+    exercise, submission = _named_or_current(name), Workspace.required().read()
     if (match := submission.matches[exercise.name]).source is None:
         advice = f"There is no {exercise.file_name}. To create it, run: kata reset {exercise.name}"
         raise KataError(match.note or advice)
@@ -151,7 +147,7 @@ def solution(name: str, reveal: bool) -> int:
     from graders.practice.terminal import reading
     from graders.practice.workspace import Workspace
 
-    workspace, exercise = _named_or_current(name)
+    exercise, workspace = _named_or_current(name), Workspace.or_here()
     if not workspace.selection.allows_solution(exercise):
         click.echo(f"This course keeps the solution of {exercise.name} private.", err=True)
         return 1
@@ -174,7 +170,7 @@ def reset(name: str) -> None:
     from graders.practice.progress import Progress
     from graders.practice.workspace import Workspace
 
-    exercise, workspace = _named_or_current(name)[1], Workspace.required()
+    exercise, workspace = _named_or_current(name), Workspace.required()
     if backup := workspace.reset(exercise):
         click.echo(f"Your work is kept in {backup.relative_to(workspace.root)}.")
     Progress(workspace).forget(exercise)

@@ -128,11 +128,9 @@ def _in_unicode(latex: str) -> str:
             return f"{{}}{small}"  # or it would be read as part of a command's name
         if found[0] == "_c":  # Xc, as the code has it
             return f"{{}}{text}"
-        return (
-            f"{{\\{found[1]}}}{text}"
-            if found[1] == "_" and text.isalpha()
-            else f"{found[1]}({text})"
-        )
+        if found[1] == "_" and text.isalpha():
+            return rf"{{\_}}{text}"
+        return f"{found[1]}({text})"
 
     latex = re.sub(r"\\operatorname\*?", "", OPERATORS.sub(r"{\1}", latex))
     latex = latex.replace(r"\|", "‖").replace(r"\top", "⊤")

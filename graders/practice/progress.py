@@ -152,6 +152,14 @@ class Progress:
         self._unsaved = {} if storage.save(self.file, exercises=stored) else entries
 
 
+def code_that_passes(exercise: Exercise) -> Submission | None:
+    """Return the code of the workspace around here, if there is one and the exercise passes."""
+    if (workspace := Workspace.around_here()) is None:
+        return None
+    own = workspace.read()
+    return own if Progress(workspace).has_passed(own, exercise) else None
+
+
 def _parsed(fields: dict[str, object]) -> Entry:
     defaults = asdict(Entry()).items()
     entry = Entry(**{name: type(usual)(fields.get(name, usual)) for name, usual in defaults})

@@ -29,16 +29,10 @@ class QuizHistory(Schedule):
     def _stored(self) -> dict[str, dict[str, Any]]:
         return (self._file and storage.load(self._file, _parsed)) or {}
 
-    @property
-    def is_empty(self) -> bool:
-        return not self.cards
-
 
 def count_due(workspace: Workspace) -> int:
     history = QuizHistory(workspace)
-    return (
-        0 if history.is_empty else sum(map(history.is_due, all_keys(workspace.catalog.exercises)))
-    )
+    return sum(map(history.is_due, all_keys(workspace.catalog.exercises))) if history.cards else 0
 
 
 def _parsed(stored: dict[str, Any]) -> dict[str, dict[str, Any]]:

@@ -1,6 +1,5 @@
 """The HTML that the notebook and the site share. It builds on the templates of the reports."""
 
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +10,9 @@ from graders.reports import html
 FOLDER = Path(__file__).with_name("templates")
 
 
-@cache
 def templates(folder: Path = FOLDER) -> jinja2.Environment:
     """Return the templates in the folder, together with those of the reports."""
-    shared = html.templates()
-    assert shared.loader
-    loader = jinja2.ChoiceLoader([jinja2.FileSystemLoader(folder), shared.loader])
-    return shared.overlay(loader=loader)
+    return html.templates(folder)
 
 
 def render(template: str, **values: Any) -> str:

@@ -13,8 +13,7 @@ from graders.grading.submission.finding import Submission
 from graders.grading.verdict.run import load_for_a_demo
 from graders.practice.demos import lab
 from graders.practice.explore.choosing import Chosen, may_be_dates, quoted
-from graders.practice.progress import Progress
-from graders.practice.workspace import Workspace
+from graders.practice.progress import code_that_passes
 from graders.reports.record import Options
 from graders.runners.isolation import TRUSTING
 from graders.runners.protocol import Budget, Request, packed
@@ -60,7 +59,7 @@ class _UnusableError(GraderError):
     """The code gave no PCA of this table."""
 
 
-def analyse(chosen: Chosen, standardize: bool, workspace: Workspace | None) -> Analysis:
+def analyse(chosen: Chosen, standardize: bool) -> Analysis:
     Xc = chosen.X - chosen.X.mean(axis=0)
     if standardize:
         Xc -= Xc.mean(axis=0)  # what rounding left of a huge mean would be scaled up
@@ -69,7 +68,7 @@ def analyse(chosen: Chosen, standardize: bool, workspace: Workspace | None) -> A
     X = Xc if standardize else chosen.X
     exercise = catalog.load().find(EXERCISE)
     found, whose = None, f"Using the reference {EXERCISE}, until yours passes."
-    if workspace and Progress(workspace).has_passed(own := workspace.read(), exercise):
+    if own := code_that_passes(exercise):
         try:
             found, whose = _pca(own, X, covariance, SECONDS), f"Using your {EXERCISE}."
         except _UnusableError as error:
@@ -101,14 +100,10 @@ def _pca(code: Submission, X: Array, covariance: Array, seconds: float) -> tuple
     if answer.crash:
         raise _UnusableError(f"{size}, it stopped: {one_line(str(answer.crash)).rstrip('.')}.")
     # A worker sends back no array as large as Z may be, and Z follows from the components.
-    match answer.results:
-        case [_, np.ndarray() as components, np.ndarray() as explained, _] if components.shape == (
-            X.shape[1],
-            k,
-        ) and explained.shape == (k,):
-            components, explained = components.real, explained.real
-        case _:
-            raise _UnusableError(f"{size}, its results have the wrong shapes.")
+    arrays = [result.real for result in answer.results[1:3] if isinstance(result, np.ndarray)]
+    if [array.shape for array in arrays] != [(X.shape[1], k), (k,)]:
+        raise _UnusableError(f"{size}, its results have the wrong shapes.")
+    components, explained = arrays
     total = covariance.trace()
     errors = (covariance @ components - components * explained) / total
     if not np.allclose([*errors, *(components.T @ components - np.eye(k))], 0, atol=TOLERANCE):

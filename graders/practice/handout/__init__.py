@@ -106,10 +106,10 @@ class Handout:
     def _settings(self) -> dict[str, bytes]:
         if (assignment := self._assignment) is None:
             return {}
-        known = self.selection.catalog
-        private = [one for one in map(known.find, assignment.points) if one.track.pack]
         from graders.course import exporting
 
+        known = self.selection.catalog
+        private = [one for one in map(known.find, assignment.points) if one.track.pack]
         files = {
             f"{RECORDINGS}/{exercise.track.name}/{exercise.name}/{name}": content
             for exercise in private
@@ -136,11 +136,8 @@ class Handout:
     def _notebook(self) -> dict[str, bytes]:
         from graders.practice.handout import starter
 
-        return {
-            STARTER_NOTEBOOK: starter.build(
-                self.selection, self._assignment, self.requirement
-            ).encode()
-        }
+        text = starter.build(self.selection, self._assignment, self.requirement)
+        return {STARTER_NOTEBOOK: text.encode()}
 
     def _workflow(self) -> str:
         # Where the exercises are chosen, one that is not started must not leave the run green.
@@ -160,10 +157,8 @@ class Handout:
 
     def _readme(self) -> str:
         template = (TEMPLATES / "README.md").read_text(encoding="utf-8")
-        page: jinja2.Template = jinja2.Template(
-            template, trim_blocks=True, keep_trailing_newline=True
-        )
-        return page.render(
+        environment = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True)
+        return environment.from_string(template).render(
             assignment=self.selection.assignment,
             first=self.selection.exercises[0].name,
             requirement=self.requirement,

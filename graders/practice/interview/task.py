@@ -4,7 +4,7 @@ import re
 import textwrap
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
-from typing import Any, Self
+from typing import Self
 
 from graders.course.catalog import POINTS, Catalog, Exercise
 from graders.course.stubs import stub
@@ -102,7 +102,6 @@ def lesson_for(name: str) -> str:
 
 def without_help(report: Report) -> Report:
     """Return the report with only the failing calls, which is all that an interviewer shows."""
-    bare: dict[str, Any] = {"cause": "", "others": []}
     results = [
         ExerciseResult(
             result.name,
@@ -110,7 +109,7 @@ def without_help(report: Report) -> Report:
             result.score,
             result.max_score,
             message=result.message,
-            feedback=result.feedback and replace(result.feedback, **bare),
+            feedback=result.feedback and replace(result.feedback, cause="", others=[]),
         )
         for result in report.exercises
     ]

@@ -43,7 +43,7 @@ def submission_of(exercise: Exercise, functions: dict[str, Any], catalog: Catalo
 
 
 class Capture:
-    def __init__(self, *, reads_classes: bool = False) -> None:
+    def __init__(self, *, reads_classes: bool) -> None:
         self._reads_classes = reads_classes
         """Whether a class is sent as its source. If not, it is pickled, as its objects are."""
         self.statements: list[tuple[int | None, int, str]] = []

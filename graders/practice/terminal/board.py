@@ -30,11 +30,8 @@ def render(progress: Progress, submission: Submission) -> str:
         if not assignment and set(statuses) == {"missing"}:
             lines.append(f"{heading}  (kata init . --track {exercises[0].track.name} adds it)")
             continue
-        lines.append(
-            click.style(
-                f"{heading}  {count}{'  complete' * (set(statuses) == {'passed'})}", bold=True
-            )
-        )
+        complete = "  complete" if set(statuses) == {"passed"} else ""
+        lines.append(click.style(f"{heading}  {count}{complete}", bold=True))
         lines += [_row(one, standing[one.name], one == current) for one in exercises]
     due = quiz_history.count_due(progress.workspace)
     quiz = [f"quiz  {due} question{'s are' if due > 1 else ' is'} due: kata quiz"] if due else []

@@ -6,13 +6,10 @@ import click
 
 from graders.common.errors import KataError
 from graders.common.output_files import OutputFile
-from graders.course.catalog import Exercise
-from graders.grading.submission.finding import Submission
 from graders.practice import demo_files
 from graders.practice.demos import lab
 from graders.practice.demos.drawing import CREATOR
-from graders.practice.progress import Progress
-from graders.practice.workspace import Workspace
+from graders.practice.progress import code_that_passes
 from graders.reports.record import Options
 from graders.runners.isolation import TRUSTING
 from graders.runners.subprocess_runner import SubprocessRunner
@@ -28,15 +25,8 @@ def run(name: str, output: Path, image: Path | None) -> None:
     file = OutputFile(output, "--output", lambda content: CREATOR.encode() in content)
     pixels = demo_files.read_picture(image) if image else None
     with SubprocessRunner(TRUSTING, Options.memory) as runner:
-        demo = lab.run(name, runner, _code_that_passes(lab.exercise_of(name)), pixels)
+        demo = lab.run(name, runner, code_that_passes(lab.exercise_of(name)), pixels)
     click.echo(demo.as_text())
     if message := file.write(demo_files.encode(demo.sheet(), kind)):
         click.echo(message, err=True)
     click.echo(f"\nSaved {output}.")
-
-
-def _code_that_passes(exercise: Exercise) -> Submission | None:
-    if (workspace := Workspace.around_here()) is None:
-        return None
-    own = workspace.read()
-    return own if Progress(workspace).has_passed(own, exercise) else None

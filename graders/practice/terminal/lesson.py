@@ -13,7 +13,7 @@ from graders.course.questions import Prediction
 from graders.course.scheduling import Schedule
 from graders.practice import quiz
 from graders.practice.terminal import reading
-from graders.practice.terminal.quiz import QUIT
+from graders.practice.terminal.quiz import QUIT, read
 from graders.reports import text
 
 LINES_FOR_A_QUESTION = 5
@@ -90,10 +90,6 @@ def _pause() -> None:
 
 
 def _read(prompt: str) -> str:
-    try:
-        typed = input(prompt).strip()
-    except (EOFError, KeyboardInterrupt):
-        raise _Quit from None
-    if typed.lower() == QUIT:
+    if (typed := read(prompt)).lower() == QUIT:
         raise _Quit
     return typed

@@ -46,7 +46,7 @@ def _ask(item: quiz.Item, label: str, schedule: Schedule) -> bool | None:
     click.echo("\n" + click.style(paragraph(asked.text, label), bold=True))
     for letter, choice in choices.items():
         click.echo(paragraph(choice, f"  {letter}) "))
-    while (typed := _read_answer()).lower() != QUIT:
+    while (typed := read(f"Your answer ({QUIT} quits): ")).lower() != QUIT:
         if choices and typed.lower() not in choices:
             click.echo(f"Answer with one of these letters: {', '.join(choices)}.")
             continue
@@ -60,8 +60,9 @@ def _ask(item: quiz.Item, label: str, schedule: Schedule) -> bool | None:
     return None
 
 
-def _read_answer() -> str:
+def read(prompt: str) -> str:
+    """Read a line. Ctrl-C and the end of the input give QUIT."""
     try:
-        return input(f"Your answer ({QUIT} quits): ").strip()  # a notebook replaces `input`
+        return input(prompt).strip()  # a notebook replaces `input`
     except (EOFError, KeyboardInterrupt):
         return QUIT
