@@ -68,6 +68,27 @@ def docstring_of(exercise: Exercise, function: str) -> str:
     return "\n\n".join(filter(None, docstrings))
 
 
+class _Constants(ast.NodeTransformer):
+    """Puts the values of a solution's constants into its defaults, since a stub has none."""
+
+    def __init__(self) -> None:
+        self._values: dict[str, ast.expr] = {}
+
+    def spell_out_in(self, statement: ast.stmt) -> None:
+        for node in ast.walk(statement):
+            if isinstance(node, ast.arguments):
+                node.defaults = [self.visit(default) for default in node.defaults]
+                node.kw_defaults = [default and self.visit(default) for default in node.kw_defaults]
+            elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
+                node.value = self.visit(node.value)  # a constant, or a dataclass's field
+        match statement:
+            case ast.Assign([ast.Name(name), *_], value) | ast.AnnAssign(ast.Name(name), _, value):
+                self._values |= {name: value} if value else {}
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self._values.get(node.id, node)
+
+
 @dataclass
 class _Solution:
     exercise: Exercise
@@ -75,7 +96,11 @@ class _Solution:
 
     @cached_property
     def statements(self) -> list[ast.stmt]:
-        return ast.parse(self.text, str(self.exercise.solution_file)).body
+        statements = ast.parse(self.text, str(self.exercise.solution_file)).body
+        constants = _Constants()
+        for statement in statements:
+            constants.spell_out_in(statement)
+        return statements
 
     @cached_property
     def definitions(self) -> list[Definition]:
@@ -105,12 +130,12 @@ class _Solution:
             for function in self._methods(definition) if is_class else [definition]:
                 parts += [function.args, function.returns]  # type: ignore[union-attr]
         used = set[str]().union(*map(_names_in, parts)) - {"np"}
-        return [
-            ast.unparse(node)
-            for node in self.statements
-            if isinstance(node, ast.Import | ast.ImportFrom)
-            if {alias.asname or alias.name for alias in node.names} <= used
+        imports = [
+            node for node in self.statements if isinstance(node, ast.Import | ast.ImportFrom)
         ]
+        for node in imports:
+            node.names = [alias for alias in node.names if (alias.asname or alias.name) in used]
+        return [ast.unparse(node) for node in imports if node.names]
 
     def stub_of(self, node: Definition) -> str:
         if isinstance(node, ast.FunctionDef):
@@ -152,20 +177,10 @@ class _Solution:
         return sorted(own, key=lambda method: method.name != "__init__")
 
     def _function(self, node: ast.FunctionDef, indent: str) -> str:
-        """Return the stub of a function or method, with its defaults spelt out."""
-        constants = {
-            ast.unparse(statement.targets[0]): statement.value
-            for statement in self.statements
-            if isinstance(statement, ast.Assign)
-        }
+        """Return the stub of a function or method."""
         arguments = node.args
         for argument in [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs]:
             argument.annotation = self._if_public(argument.annotation)
-        arguments.defaults = [constants.get(ast.unparse(one), one) for one in arguments.defaults]
-        arguments.kw_defaults = [
-            default and constants.get(ast.unparse(default), default)
-            for default in arguments.kw_defaults
-        ]
         listed = re.sub(r"(: [\w.]+)=", r"\1 = ", ast.unparse(arguments))
         returns = f" -> {ast.unparse(kind)}" if (kind := self._if_public(node.returns)) else ""
         header = f"{indent}def {node.name}({listed}){returns}:"

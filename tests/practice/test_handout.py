@@ -1,5 +1,7 @@
 """A handout is written whole, and carries nothing that is the instructor's."""
 
+import math
+import runpy
 import subprocess
 from pathlib import Path
 
@@ -127,3 +129,17 @@ def test_handout_that_has_lost_a_recording_says_to_get_it_again(lost):
     Path("out/recorded/private", lost).rename("gone")
     done = kata("check", cwd="out")
     assert (done.returncode, "Get the handout again" in done.stderr) == (2, True)
+
+
+def test_stub_of_a_pack_has_all_that_its_defaults_need(tmp_path):
+    solution = (
+        "from math import pi, sqrt\nEPS: float = 0.5\nTOL = 10 * EPS\n\n"
+        "def scaled(X, tol=TOL, *, angle=pi + EPS):\n    return X * sqrt(2)\n"
+    )
+    inputs = "def inputs(rng):\n    yield (rng.normal(size=(3, 2)),)\n"
+    write(tmp_path, {"own/scaled/solution.py": solution, "own/scaled/inputs.py": inputs})
+    assert kata("init", "class", "--pack", "own").returncode == 0
+    file = tmp_path / "class/exercises/scaled.py"
+    scaled = runpy.run_path(file)["scaled"]
+    assert (scaled.__defaults__, scaled.__kwdefaults__) == ((5,), {"angle": math.pi + 0.5})
+    assert "sqrt" not in file.read_text()
