@@ -39,6 +39,7 @@ CELLS = {
     "revealed": "graders.solution('pca_svd', reveal=True)",
     "backticks": "from graders.practice import hints, views\nprint(views.render('hint.html', hint=hints.Hint('', 'Try `a<b`.')))",
     "quiz": "graders.quiz('center')",
+    "default": "axis = 0\ndef center(X, axis=axis):\n    mean = X.mean(axis=axis, keepdims=True)\n    return X - mean, mean\naxis = 1\nprint(graders.check(center).status)",
 }
 
 
@@ -76,6 +77,7 @@ def shown(tmp_path_factory):
         ("global", "`X` is a global variable"),
         ("forbidden", "forbidden-import"),
         ("no source", "passed"),
+        ("default", "passed"),
         ("dies", "exit status 1. 0"),
         ("missing", "Run the cell that defines whiten first."),
         ("lesson", "<math"),

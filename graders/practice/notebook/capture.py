@@ -79,6 +79,8 @@ class Capture:
         if definition:
             self.statements.append((_cell_of(function), *definition[:2]))
             self._names.add(function.__name__)
+            if value is function:
+                self._keep_defaults(function, definition[2])
             if name != function.__name__:
                 self._write(f"{name} = {function.__name__}")
         elif value is function:  # it has no source, so there will be no line to show
@@ -94,6 +96,14 @@ class Capture:
                 self._write(f"{function.__name__} = {name}")
         else:
             self._add_value(name, value)
+
+    def _keep_defaults(self, function: FunctionType, in_header: list[str]) -> None:
+        """Give a function the defaults that it has, since their variables may have changed."""
+        read = [function.__globals__[name] for name in in_header if name in function.__globals__]
+        if any(not (callable(value) or isinstance(value, ModuleType)) for value in read):
+            name, both = function.__name__, (function.__defaults__, function.__kwdefaults__)
+            load = f"__kata_data__({self._stored(f'{name}.defaults', both)!r})"
+            self._write(f"{name}.__defaults__, {name}.__kwdefaults__ = {load}")
 
     def _add_class(
         self, name: str, value: type, node: ast.ClassDef, lines: list[str], method: FunctionType
