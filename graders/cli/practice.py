@@ -81,7 +81,7 @@ def lesson(name: str | None) -> None:
 @click.argument("name", required=False)
 def hint(name: str | None) -> int:
     """Show the next hint for your code."""
-    from graders.practice.hint_state import NO_HINTS
+    from graders.practice.hints import NO_HINTS
     from graders.practice.progress import Progress
     from graders.practice.terminal import reading
     from graders.practice.workspace import Workspace

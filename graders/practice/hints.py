@@ -9,6 +9,7 @@ from graders.course.catalog import Exercise
 from graders.reports.record import ExerciseResult, Slip
 
 UNWRITTEN = "not written yet"
+NO_HINTS = "This assignment has hints switched off."
 NO_MORE = "There are no more hints for this code. Change it, check it, and ask again."
 
 
@@ -19,40 +20,44 @@ class Hint(NamedTuple):
     code: str = ""
 
 
-@dataclass
-class Position:
-    """Which hints the learner has had."""
+class Turn(NamedTuple):
+    hints: list[Hint]
+    following: str = ""
+    """What asking again would give, if anything."""
 
+
+@dataclass
+class HintState:
+    """How far a learner has come through an exercise's hints. Each face only stores this record."""
+
+    digest: str = ""
+    """Identifies the code that the last hint was about."""
     ideas: int = 0
     """How many of the exercise's own hints they have had."""
     steps: int = 0
-    """How many hints they have had on their code as it is now."""
+    """How many hints they have had on that code."""
 
-
-def take_next(
-    exercise: Exercise, result: ExerciseResult | None, position: Position
-) -> tuple[list[Hint], str]:
-    """Return what to show now, and what asking again would give, if anything.
-
-    `position` moves on.
-    """
-    if result is None or result.status not in ("passed", "failed"):
-        position.ideas = min(max(position.ideas, 0) + 1, len(exercise.hints))
-        has_more = position.ideas < len(exercise.hints)
-        return _ideas(exercise)[: position.ideas], "another hint" * has_more
-    if result.status == "passed":
-        return [_after_a_pass(result)], ""
-    own, step = [*_on_the_fault(result)], position.steps
-    position.steps += 1
-    # The exercise's own hints are about the method, which is no help with a known edit or a hang.
-    is_enough = bool(own and own[-1].code) or _never_ran(result)
-    ideas = [] if is_enough else _ideas(exercise)[max(position.ideas, 0) :]
-    if not (left := [*own[step:], *ideas]):
-        return [Hint("no more", NO_MORE)], ""
-    position.ideas += step >= len(own)
-    if len(left) == 1:
-        return left, ""
-    return left[:1], "the change itself" if left[1].code else "another hint"
+    def take(self, exercise: Exercise, result: ExerciseResult | None, digest: str) -> Turn:
+        """Return the next hints, and move on. The hints on a failure restart when code changes."""
+        if digest != self.digest:
+            self.digest, self.steps = digest, 0
+        if result is None or result.status not in ("passed", "failed"):
+            self.ideas = min(max(self.ideas, 0) + 1, len(exercise.hints))
+            has_more = self.ideas < len(exercise.hints)
+            return Turn(_ideas(exercise)[: self.ideas], "another hint" * has_more)
+        if result.status == "passed":
+            return Turn([_after_a_pass(result)])
+        own, step = [*_on_the_fault(result)], self.steps
+        self.steps += 1
+        # The exercise's own hints are about the method, which is no help with an edit or a hang.
+        is_enough = bool(own and own[-1].code) or _never_ran(result)
+        ideas = [] if is_enough else _ideas(exercise)[max(self.ideas, 0) :]
+        if not (left := [*own[step:], *ideas]):
+            return Turn([Hint("no more", NO_MORE)])
+        self.ideas += step >= len(own)
+        if len(left) == 1:
+            return Turn(left)
+        return Turn(left[:1], "the change itself" if left[1].code else "another hint")
 
 
 def _ideas(exercise: Exercise) -> list[Hint]:

@@ -12,7 +12,7 @@ from graders.grading.verdict.job import Job
 from graders.grading.verdict.results import result_without_running
 from graders.grading.whole_submission import Listener
 from graders.practice import order, storage
-from graders.practice.hint_state import HintState, Turn
+from graders.practice.hints import HintState, Turn
 from graders.practice.workspace import Workspace
 from graders.reports.record import ExerciseResult, Report
 from graders.runners.subprocess_runner import SubprocessRunner

@@ -63,9 +63,9 @@ def graded(code, name="pca_svd"):
 
 
 def all_hints(result):
-    position, found, following = hints.Position(), [], "a hint"
+    state, found, following = hints.HintState(), [], "a hint"
     while following:
-        shown, following = hints.take_next(CATALOG.find(result.name), result, position)
+        shown, following = state.take(CATALOG.find(result.name), result, digest="")
         found += shown
     return found
 

@@ -14,7 +14,7 @@ from graders.course import lessons
 from graders.course.scheduling import Schedule
 from graders.grading.own_work import STARTER_NOTEBOOK
 from graders.practice import demos, running, views
-from graders.practice.hint_state import NO_HINTS, HintState
+from graders.practice.hints import NO_HINTS, HintState
 from graders.practice.notebook.kernel import STEP_FORMAT, Kernel, not_defined, runner
 from graders.practice.printing import note_on_prints
 from graders.practice.quiz import choose, with_due

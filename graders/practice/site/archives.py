@@ -25,7 +25,7 @@ LIBRARIES = ("jinja2", "markupsafe", "fsrs", "typing_extensions")
 ENGINE = (
     *("__init__.py", "version.py", "authoring", "common", "course", "grading", "reports"),
     *("runners", "katas/__init__.py", "katas/_pca", "practice/__init__.py", "practice/hints.py"),
-    *("practice/demos", "practice/hint_state.py", "practice/order.py", "practice/quiz.py"),
+    *("practice/demos", "practice/order.py", "practice/quiz.py"),
     *("practice/printing.py", "practice/running.py", "practice/templates", "practice/views.py"),
     *("practice/site/__init__.py", "practice/site/worker"),
 )

@@ -10,7 +10,7 @@ from graders.common.plain import plain
 from graders.course.catalog import Exercise
 from graders.grading.api import prepare
 from graders.grading.submission.finding import Submission
-from graders.practice.hint_state import NO_HINTS
+from graders.practice.hints import NO_HINTS
 from graders.practice.progress import Progress
 from graders.practice.terminal import board, lesson, reading
 from graders.practice.terminal.saves import Saves

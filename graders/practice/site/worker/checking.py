@@ -7,7 +7,7 @@ from graders.grading import api
 from graders.grading.submission.finding import Submission
 from graders.grading.whole_submission import fill_report
 from graders.practice import order, views
-from graders.practice.hint_state import HintState
+from graders.practice.hints import HintState
 from graders.practice.printing import note_on_prints
 from graders.practice.site.worker.course import Files, course
 from graders.practice.site.worker.runner import Json, WatchedRunner
