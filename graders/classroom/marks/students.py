@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import permutations
 
+from graders.classroom.marks.names import are_alike
 from graders.classroom.results.stored import Enrolled, Member
 from graders.common import tables
 from graders.common.errors import KataError
@@ -53,7 +54,12 @@ class Students:
         if not text:
             raise KataError("The line names no student.")
         if found := self._exact.get(text) or self._loose.get(_loosely(text)):
-            _refuse_several(text, [self._members[report].name for report in found])
+            others = [
+                f"{person.name} ({person.id})"
+                for person in self._enrolled
+                if _loosely(person.id) == _loosely(text) and self._report_of(person) not in found
+            ]
+            _refuse_several(text, [*(self._members[report].name for report in found), *others])
             return next(iter(found))
         if _loosely(text) in WORDS_FOR_EVERYONE:
             return EVERYONE
@@ -62,15 +68,28 @@ class Students:
             [person] = people
             if member := self._members.get(person.report):  # it may be their whole team's
                 raise _misspelt(text, member.name)
-            for report, member in self._members.items():  # their work has come in since
-                if (member.lms, member.id) == (person.lms, person.id):
-                    return report
+            if report := self._report_of(person):
+                return report
             return NonSubmitter(person.name, person.id, has_left=bool(person.report))
         if key(text) in self._former:
             return NonSubmitter(key(text), has_left=True)
         if meant := self._likely_meant(text):
             raise _misspelt(text, meant)
         return NonSubmitter(key(text), has_left=bool(self._enrolled))
+
+    def _report_of(self, person: Enrolled) -> str | None:
+        """Find their work, which may have come in since the sheet was filled.
+
+        An id is not enough, since a Moodle team's may by chance be a participant's too.
+        """
+        if person.report in self._members:
+            return person.report
+        taken = {other.report for other in self._enrolled if other.lms == person.lms}
+        for report, member in self._members.items():
+            if (member.lms, member.id) == (person.lms, person.id) and report not in taken:
+                is_theirs = person.lms == "canvas" or are_alike(member.given_name, person.name)
+                return report if is_theirs else None
+        return None
 
     def _in_sheet(self, text: str) -> list[Enrolled]:
         return [

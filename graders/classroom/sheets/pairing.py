@@ -1,9 +1,9 @@
 """Finds which rows of a sheet are each student's."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 
+from graders.classroom.marks.names import are_alike, letters
 from graders.classroom.results.stored import Member
 from graders.classroom.sheets.sheet import OTHER_NAMES, Sheet
 from graders.common.tables import Cells, key, words
@@ -20,9 +20,9 @@ class Pairing:
             lambda row: map(words, [sheet.name_of(row), *(row[i] for i in other_names)])
         )
         self._by_quiz = self._index(lambda row: [_quiz_name(sheet.name_of(row), sheet.id_of(row))])
-        teams = {_letters(member.given_name) for member in members.values()}
+        teams = {letters(member.given_name) for member in members.values()}
         group = self._group_column(teams, grades)
-        self._by_team = self._index(lambda row: [_letters(row[i]) for i in group])
+        self._by_team = self._index(lambda row: [letters(row[i]) for i in group])
         self.rows = {name: self._rows_of(member) for name, member in members.items()}
         """By the name of the report. A team has a row for each member."""
         claims = defaultdict(list)
@@ -34,23 +34,21 @@ class Pairing:
         self.unclear |= {
             name
             for name, rows in self.rows.items()
-            if len(rows) > 1 and _letters(members[name].given_name) not in self._by_team
+            if len(rows) > 1 and letters(members[name].given_name) not in self._by_team
         }
 
     def is_named_alike(self, member: Member, row: Cells) -> bool:
         """Tell whether the download's name has anything of the row's, if the row has one."""
-        name, theirs = _letters(member.given_name), self._sheet.name_of(row)
-        is_hidden = name in _letters(row[self._sheet.id_column])  # as in "Participant"
-        parts = words(re.sub(r"\d", " ", theirs))
-        parts = tuple(word for word in parts if len(word) > 1) or parts
-        return is_hidden or not parts or any(word in name for word in parts)
+        name, sheet = member.given_name, self._sheet
+        is_hidden = letters(name) in letters(row[sheet.id_column])  # as in "Participant"
+        return is_hidden or are_alike(name, sheet.name_of(row))
 
     def has_id_of(self, member: Member) -> bool:
         return member.lms == self._sheet.lms and member.id in self._by_id
 
     def _rows_of(self, member: Member) -> list[Cells]:
         name = member.given_name
-        if team := self._by_team.get(_letters(name)):
+        if team := self._by_team.get(letters(name)):
             return team
         if member.lms != self._sheet.lms:
             return self._by_name.get(words(name), [])
@@ -65,7 +63,7 @@ class Pairing:
         if not sheet.is_translated:
             return sheet.columns(["group"]) if sheet.lms == "moodle" else []
         after_name = range(sheet.id_column + 3, grades)
-        return [i for i in after_name if any(_letters(row[i]) in teams for row in sheet.students)][
+        return [i for i in after_name if any(letters(row[i]) in teams for row in sheet.students)][
             :1
         ]
 
@@ -77,11 +75,6 @@ class Pairing:
         return dict(index)
 
 
-def _letters(name: str) -> str:
-    """Keep only letters and digits, as an LMS may drop the rest from a file's name."""
-    return re.sub(r"[\W_]+", "", key(name))
-
-
 def _quiz_name(name: str, number: str | None) -> str:
     """Run a name and id together as a quiz does, where the name may end in a digit."""
-    return f"{_letters(name)}{number}"
+    return f"{letters(name)}{number}"

@@ -417,3 +417,16 @@ def test_input_is_never_overwritten(canvas, batches):
     assert "would be overwritten" in batch("out/feedback-canvas.zip", status=2)
     assert "holds the results of 'Week 3'" in gradebook("out", out=batches / "moodle", status=2)
     assert contents("out") == before
+
+
+@pytest.mark.parametrize("team", ["Team A", "Team Z"])
+def test_adjustment_never_reaches_a_team_that_has_the_same_number(moodle, team):
+    sheet = (
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade\n"
+        f"Participant 11,Pat Two,,Team C,,10\nParticipant 101,Alpha One,,,,10\nParticipant 5,Di,,{team},,10"
+    )
+    write(Path("out"), {"adjustments.csv": "student,score\nPat Two,3"})
+    fill(sheet)
+    assert (filled("Grade")[0], column("total")["Team A"]) == ("3", "10")
+    write(Path("out"), {"adjustments.csv": "student,score\n11,3"})
+    assert "could be 'Pat Two (11)' or 'Team A'" in fill(sheet, status=2)
