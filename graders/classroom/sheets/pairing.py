@@ -31,11 +31,12 @@ class Pairing:
                 claims[id(row)].append(name)
         self.unclaimed = [row for row in sheet.students if id(row) not in claims]
         self.unclear = {name for names in claims.values() if len(names) > 1 for name in names}
-        self.unclear |= {
-            name
-            for name, rows in self.rows.items()
-            if len(rows) > 1 and letters(members[name].given_name) not in self._by_team
-        }
+        for name, rows in self.rows.items():
+            # The letters of "Group 1.1" and "Group 11" are the same.
+            spellings = {key(row[i]) for row in rows for i in group}
+            is_one_team = letters(members[name].given_name) in self._by_team and len(spellings) == 1
+            if len(rows) > 1 and not is_one_team:
+                self.unclear.add(name)
 
     def is_named_alike(self, member: Member, row: Cells) -> bool:
         """Tell whether the download's name has anything of the row's, if the row has one."""
@@ -63,9 +64,8 @@ class Pairing:
         if not sheet.is_translated:
             return sheet.columns(["group"]) if sheet.lms == "moodle" else []
         after_name = range(sheet.id_column + 3, grades)
-        return [i for i in after_name if any(letters(row[i]) in teams for row in sheet.students)][
-            :1
-        ]
+        found = [i for i in after_name if any(letters(row[i]) in teams for row in sheet.students)]
+        return found[:1]
 
     def _index(self, keys_of: Callable[[Cells], Iterable[Hashable]]) -> Index:
         index: Index = defaultdict(list)

@@ -430,3 +430,10 @@ def test_adjustment_never_reaches_a_team_that_has_the_same_number(moodle, team):
     assert (filled("Grade")[0], column("total")["Team A"]) == ("3", "10")
     write(Path("out"), {"adjustments.csv": "student,score\n11,3"})
     assert "could be 'Pat Two (11)' or 'Team A'" in fill(sheet, status=2)
+
+
+def test_teams_that_differ_only_in_punctuation_get_no_shared_mark(moodle):
+    lines = ["Participant 1,Cy,,Team A,,10", "Participant 2,Di,,Team A+,,10"]
+    said = fill("\n".join(["Identifier,Full name,Status,Group,Grade,Maximum Grade", *lines]))
+    assert filled("Grade") == ["", ""]
+    assert "Not matched one to one with a row:\n  Team A" in said
