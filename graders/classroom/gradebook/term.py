@@ -107,8 +107,12 @@ def _result(entries: Sequence[Entry], gap: str) -> Result:
     rows = {entry.row for entry in entries if entry.row}
     if len(rows) > 1:
         return Result(None, "Several submissions have this name or id")
-    row = next(iter(rows), None)
-    if any(entry.is_excused_in_sheet for entry in entries) or (row and row.mark.is_excused):
+    row, people = next(iter(rows), None), [one.in_sheet for one in entries if one.in_sheet]
+    if sum(person.lms == "moodle" for person in people) > 1:
+        return Result(None, "Several students in the worksheet have this name")
+    if any(person.is_unclear for person in people):
+        return Result(None, "Not matched one to one with a row, when the sheet was last filled")
+    if any(person.is_excused for person in people) or (row and row.mark.is_excused):
         return Result(EXCUSED)
     if row is None:
         return Result(None, gap)

@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graders.classroom.gradebook.homework import Homework
+from graders.classroom.marks.names import are_alike
 from graders.classroom.marks.summary import Row
+from graders.classroom.results.stored import Enrolled
 from graders.common.tables import key, words
 
 
@@ -21,8 +23,9 @@ class Entry(NamedTuple):
     canvas_id: str | None
     row: Row | None
     """None if they are only in its sheet."""
-    is_excused_in_sheet: bool = False
-    name_in_download: str = ""
+    name_in_download: str
+    """Empty unless the download is from Canvas."""
+    in_sheet: Enrolled | None = None
 
 
 @dataclass
@@ -62,6 +65,8 @@ def may_hold_groups(place: int, students: Sequence[TermStudent]) -> bool:
         own, others = names.pop(place), list(filter(None, names.values()))
         if own and others and own not in others:
             return True
+        if own and not are_alike(own, student.entries[place][0].name):
+            return True
     return not shared
 
 
@@ -73,13 +78,14 @@ def _entries(homework: Homework) -> Iterator[Entry]:
     for person in homework.enrolled:
         claimed.add(row := rows.get(person.report or person.id))
         number = person.id if person.lms == "canvas" else None
-        yield Entry(
-            person.name, number, row, person.is_excused, canvas_names.get(person.report, "")
-        )
+        yield Entry(person.name, number, row, canvas_names.get(person.report, ""), person)
     for row in homework.rows:
-        if row not in claimed:
-            name = canvas_names.get(row.report_name, "")
-            yield Entry(row.student, row.id if name else None, row, name_in_download=name)
+        if row in claimed:
+            continue
+        if name := canvas_names.get(row.report_name):
+            yield Entry(row.student, row.id, row, name)
+        else:  # the id that tells Moodle's namesakes apart holds for this homework alone
+            yield Entry(row.student.removesuffix(f" ({row.id})"), None, row, "")
 
 
 def _run_together(name: str) -> tuple[str, str]:

@@ -186,6 +186,8 @@ class Enrolled:
     report: str
     """The name of their own or their team's report, or nothing if they handed in no work."""
     is_excused: bool
+    is_unclear: bool = False
+    """Whether that report could also be someone else's, or they could have another."""
 
 
 @dataclass

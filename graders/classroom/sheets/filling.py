@@ -76,13 +76,15 @@ class Filling:
         other_names = sheet.columns(OTHER_NAMES)
         for cells in sheet.students if self.has_match else ():
             number = sheet.id_of(cells) or ""
+            report = reports.get(id(cells), "")
             history.enrolled[f"{sheet.lms} {number}"] = Enrolled(
                 sheet.name_of(cells).strip() or number,
                 number,
                 sheet.lms,
                 [cells[index] for index in other_names if cells[index]],
-                reports.get(id(cells), ""),
+                report,
                 is_excused=_value(cells[self._grades]) == EXCUSED,
+                is_unclear=report in self._pairing.unclear,
             )
 
     def read_lateness(self, history: SheetHistory) -> None:

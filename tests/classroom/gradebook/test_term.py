@@ -15,6 +15,11 @@ HOMEWORKS = {
     "teams": (20, {"red_101_5_center.py": CENTER}),
     "first": (10, {f"Alpha_1{MOODLE}": CENTER, f"Bravo_2{MOODLE}": FLAT_MEAN}),
     "second": (10, {f"Bravo_1{MOODLE}": CENTER, f"Team A_9{MOODLE}": FLAT_MEAN}),
+    "teams-again": (20, {"red_101_6_center.py": CENTER}),
+    "namesakes": (
+        10,
+        {f"Alpha_3{MOODLE}": CENTER, f"Alpha_4{MOODLE}": FLAT_MEAN, f"Bravo_5{MOODLE}": CENTER},
+    ),
 }
 
 
@@ -35,6 +40,10 @@ def _copied(graded, tmp_path):
 
 def table():
     return [",".join(list(row.values())[:-1]) for row in rows()]
+
+
+def fill(homework, sheet):
+    gradebook(homework, "--fill", write(Path(), {"w.csv": sheet}) / "w.csv", out=homework)
 
 
 def test_each_student_has_a_row_and_each_homework_a_column():
@@ -67,9 +76,31 @@ def test_other_members_of_a_canvas_group_get_no_zero():
 
 def test_moodle_students_go_by_name_and_teams_by_the_worksheet():
     sheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 5,Alpha,Team A,,10"
-    gradebook("second", "--fill", write(Path(), {"w.csv": sheet}) / "w.csv", out="second")
+    fill("second", sheet)
     gradebook("first", "second")
     assert table() == ["Alpha,,10,9,19,20,95,", "Bravo,,9,10,19,20,95,"]
+
+
+def test_group_that_hands_in_every_homework_leaves_no_zero():
+    for homework in ("teams", "teams-again"):
+        fill(homework, "Student,ID\nAlpha One,101\nBravo Two,102")
+    gradebook("teams", "teams-again")
+    assert column("total") == {"Alpha One": "40", "Bravo Two": ""}
+
+
+def test_moodle_namesakes_get_no_total():
+    assert "Several submissions have this name" in gradebook("first", "namesakes")
+    assert column("total") == {"Alpha": "", "Bravo": "19"}
+    lines = ["Participant 1,Alpha,,10", "Participant 2,Bravo,,10", "Participant 7,Bravo,,10"]
+    fill("first", "\n".join(["Identifier,Full name,Grade,Maximum Grade", *lines]))
+    assert "Bravo: first: Several students" in gradebook("first", "second")
+    assert column("total")["Bravo"] == ""
+
+
+def test_work_that_matches_two_rows_counts_for_neither():
+    fill("first", "Student,ID\nAlpha,101\nAlpha,104\nBravo,102")
+    gradebook("first", "one")
+    assert {row["id"]: row["total"] for row in rows()} == {"101": "", "104": "", "102": "18"}
 
 
 def test_term_and_homework_never_share_a_folder():
