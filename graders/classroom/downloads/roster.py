@@ -55,15 +55,18 @@ class Student:
         return digest.hexdigest()[:16]
 
     def is_late(self, submission: Submission | None, exercises: Sequence[Exercise]) -> bool | None:
-        """Tell whether Canvas marks a file that counts as late. Other downloads give None."""
-        if self.lms != "canvas":
+        """Tell whether Canvas marks a file that counts as late.
+
+        Other downloads give None, and so does a quiz, whose files Canvas never marks.
+        """
+        labels = [label for label, _ in self.uploads]
+        if self.lms != "canvas" or labels[0].is_quiz:
             return None
         counted = set()
         if submission:
             sources = (submission.matches[exercise.name].source for exercise in exercises)
             used = (with_imports(source, submission.modules) for source in sources if source)
             counted = {submission.attachments.get(file.path) for files in used for file in files}
-        labels = [label for label, _ in self.uploads]
         deciding = [label for label in labels if label.attachment in counted] or labels[:1]
         return any(label.late for label in deciding)
 

@@ -88,7 +88,7 @@ class ClassMarks:
             )
         if others:
             yield (
-                f"Lateness is not known for {others} of {len(rows)}, since plain files have no "
+                f"Lateness is not known for {others} of {len(rows)}, since their files have no "
                 "date, so no sheet gets their marks. Give days_late in adjustments.csv for those "
                 "who were late, and put assume_days = 0 under [late] to count the rest as on time."
             )

@@ -148,6 +148,14 @@ def test_plain_folder_has_no_lateness():
     assert marks() == ["100", "90"]
 
 
+def test_canvas_quiz_has_no_lateness():
+    write(Path(), {"hw.toml": RULES.format(3, "center"), "gradebook.csv": EXPORT.format("", "")})
+    source = write(Path("class"), {"alpha101_question_7_1_center.py": CENTER})
+    assert "Lateness is not known for 1 of 1" in batch(source, "--assignment", "hw.toml")
+    fill()
+    assert marks() == [None, None]
+
+
 def test_worksheet_older_than_the_work_gives_no_lateness():
     sheet = (
         "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
