@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from graders.classroom.gradebook.download_changes import DownloadChanges, download_changes
 from graders.classroom.gradebook.joining import join
 from graders.classroom.marks import adjustments
 from graders.classroom.marks.class_marks import ClassMarks
@@ -21,7 +20,7 @@ class Homework:
     enrolled: list[Enrolled]
     absent: list[str]
     """Students with no report, as when a shard is missing."""
-    changes: DownloadChanges
+    download_notices: list[str]
     notices: list[str]
 
     @classmethod
@@ -29,15 +28,16 @@ class Homework:
         results = Results(folder)
         joined = join([folder], results)
         manifest, history = joined.manifest, joined.history
-        changes = download_changes(manifest, folder)
         adjusted = adjustments.read(folder, manifest, history)
-        marks = ClassMarks(manifest, adjusted, history, changes.resubmitted)
+        marks = ClassMarks(manifest, adjusted, history, joined.resubmitted)
         marks.begin(results)
         rows = [row for row, _, _ in marks.graded(results, joined.homes)]
         rows += marks.without_submission()
         notices = [*joined.remarks, *adjustments.overlooked(folder), *marks.notices(rows)]
         enrolled = list(history.enrolled.values())
-        return cls(folder, manifest, rows, enrolled, joined.absent, changes, notices)
+        return cls(
+            folder, manifest, rows, enrolled, joined.absent, joined.download_notices, notices
+        )
 
     @property
     def title(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from graders.classroom.gradebook.download_changes import download_changes
 from graders.classroom.results.folder import Results
 from graders.classroom.results.freshness import refuse_another_assignment, with_current_rules
 from graders.classroom.results.stored import Manifest, SheetHistory, describe_options
@@ -21,6 +22,9 @@ class Joined:
     """Where each report is. A student whose shard is missing has none."""
     history: SheetHistory
     remarks: list[str]
+    resubmitted: set[str]
+    """The reports whose work has changed in the download."""
+    download_notices: list[str]
 
     @property
     def absent(self) -> list[str]:
@@ -44,8 +48,10 @@ def join(folders: Sequence[Path], out: Results) -> Joined:
     members = {name: member for manifest in manifests for name, member in manifest.members.items()}
     members |= {name: batches[home].members[name] for name, home in homes.items()}
     names = sorted(members, key=lambda name: (members[name].name.casefold(), members[name].name))
+    downloads = {batch.source: results for results, batch in batches.items()}
     manifest = replace(
         manifests[0],
+        source=manifests[0].source if len(downloads) == 1 else "",
         reports=names,
         members={name: members[name] for name in names},
         fingerprints={
@@ -59,7 +65,14 @@ def join(folders: Sequence[Path], out: Results) -> Joined:
     manifest, remarks = with_current_rules(manifest)
     history = _joined_history([results.sheet_history() for results in [*batches, out]])
     homes = {name: homes[name] for name in names if name in homes}
-    return Joined(manifest, homes, history, remarks)
+    resubmitted, notices = set(), []
+    for source, results in downloads.items():  # each section of a course may have its own
+        own = [name for name, home in homes.items() if batches[home].source == source]
+        section = replace(manifest, source=source, choices=batches[results].choices, reports=own)
+        changed, said = download_changes(section, results.folder)
+        resubmitted |= changed
+        notices += said
+    return Joined(manifest, homes, history, remarks, resubmitted, notices)
 
 
 def _joined_history(histories: Sequence[SheetHistory]) -> SheetHistory:

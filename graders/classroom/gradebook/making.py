@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from graders.classroom.gradebook.account import Account
-from graders.classroom.gradebook.download_changes import download_changes
 from graders.classroom.gradebook.homework import Homework
 from graders.classroom.gradebook.joining import join
 from graders.classroom.gradebook.outdated_sheets import note_passed_on
@@ -40,15 +39,14 @@ def make_gradebook(
     if filling:
         filling.read_students(history)
         filling.read_lateness(history)
-    changes = download_changes(manifest, folders[0])
     adjusted = adjustments.read(out, manifest, history)
-    marks = ClassMarks(manifest, adjusted, history, changes.resubmitted)
+    marks = ClassMarks(manifest, adjusted, history, joined.resubmitted)
     with results.locked():
         for line in [*joined.remarks, *manifest.changes_since(results.manifest())]:
             remark(line)
         marks.begin(results)
         joined.write_to(results)
-        notices += changes.notices
+        notices += joined.download_notices
         summary = publish(results, marks, joined.homes, notices, joined.absent, filling)
         moved = marks.end(results, summary.rows)
     is_unfinished = joined.absent or any(row.is_stale for row in summary.rows)

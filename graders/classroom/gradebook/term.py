@@ -134,11 +134,11 @@ def _cells(
 
 def _attention(homeworks: Sequence[Homework], titles: Sequence[str]) -> Iterator[str]:
     # Each week's download may have been saved over the last one's.
-    accounted_for = {one.manifest.source for one in homeworks if not one.changes.notices}
+    accounted_for = {one.manifest.source for one in homeworks if not one.download_notices}
     for title, homework in zip(titles, homeworks, strict=True):
         notices = list(homework.notices)
         if homework.manifest.source not in accounted_for:
-            notices += homework.changes.notices
+            notices += homework.download_notices
         if count := sum(bool(row.attention) for row in homework.rows):
             notices.append(f"{count} listed in {homework.folder / 'index.html'}.")
         yield from (f"{title}: {notice}" for notice in notices)

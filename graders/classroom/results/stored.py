@@ -51,7 +51,7 @@ class Manifest:
     """Of each student's files. They are written first, so an interruption shows who is stale."""
     references: dict[str, NormalizedCode] = field(default_factory=dict)
     source: str = ""
-    """The path of the download. Release 2.0.0 did not record it."""
+    """The path of the download, if there is only one. Release 2.0.0 did not record it."""
 
     @property
     def points(self) -> dict[str, float]:

@@ -134,6 +134,16 @@ def test_gradebook_sees_that_the_download_has_changed(homework):
     assert "Marks that moved:\n  bravo: from 90 to 100 (center from 90 to 100)\n" in said
 
 
+def test_each_joined_section_is_compared_with_its_own_download():
+    for name, students in [("a", ["alpha"]), ("b", ["bravo", "charlie"])]:
+        source = write(Path(name), {f"{student}.py": CENTER for student in students})
+        batch(source, "--exercise", "center", "--seed", 1, out=f"out-{name}")
+    assert "Needs attention" not in gradebook("out-a", "out-b") + gradebook("out")
+    write(Path("b"), {"bravo.py": FLAT_MEAN})
+    gradebook("out-a", "out-b", status=1)
+    assert column("total") == {"alpha": "10", "bravo": "", "charlie": "10"}
+
+
 def test_plain_folder_has_no_lateness():
     write(Path(), {"hw.toml": RULES.format(3, "center"), "gradebook.csv": EXPORT.format("", "")})
     write(Path("class"), {"alpha/center.py": CENTER, "bravo/center.py": CENTER})
