@@ -38,7 +38,7 @@ def make_gradebook(
     filling = Filling(fill, manifest, history) if fill else None
     if filling:
         filling.read_students(history)
-        filling.read_lateness(history)
+        filling.read_lateness(history, joined.resubmitted)
     adjusted = adjustments.read(out, manifest, history)
     marks = ClassMarks(manifest, adjusted, history, joined.resubmitted)
     with results.locked():

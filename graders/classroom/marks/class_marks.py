@@ -84,7 +84,7 @@ class ClassMarks:
             yield (
                 f"Lateness is not yet known for {from_moodle} of {len(rows)}, since Moodle gives "
                 "it only in the worksheet's Status. Run kata gradebook with --fill and a fresh "
-                "worksheet."
+                "worksheet. If that does not settle it, give days_late in adjustments.csv."
             )
         if others:
             yield (

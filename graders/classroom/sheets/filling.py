@@ -1,7 +1,7 @@
 """Writes the marks into an LMS's sheet, and accounts for every row and every student."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -87,13 +87,16 @@ class Filling:
                 is_unclear=report in self._pairing.unclear,
             )
 
-    def read_lateness(self, history: SheetHistory) -> None:
-        """Put the worksheet's lateness into the history, so that a later batch applies it too."""
+    def read_lateness(self, history: SheetHistory, resubmitted: Collection[str]) -> None:
+        """Put the worksheet's lateness into the history, so that a later batch applies it too.
+
+        That of resubmitted work is left out, since it may not be of the work that was graded.
+        """
         has_status = self.sheet.is_translated or self.sheet.columns(["status"])
         if not (self.sheet.lms == "moodle" and has_status and self._manifest.assignment):
             return
         for name, rows in self._pairing.rows.items():
-            if rows and name not in self._pairing.unclear:
+            if rows and name not in self._pairing.unclear and name not in resubmitted:
                 lateness = worksheet.lateness_of(self.sheet, rows, self._grades)
                 fingerprint = self._manifest.fingerprints.get(name, "")
                 earlier = history.lateness.get(name)

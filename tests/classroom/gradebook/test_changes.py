@@ -182,6 +182,23 @@ def test_worksheet_older_than_the_work_gives_no_lateness():
     assert column("Grade", "out/gradebook-filled.csv") == {"Participant 101": "80"}
 
 
+def test_worksheet_that_is_read_before_the_regrade_counts_after_it():
+    sheet = (
+        "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
+        "Participant 101,Alpha,Submitted for grading - 2 hours late,,100,Tue"
+    )
+    write(Path(), {"hw.toml": RULES.format(3, "center"), "gradebook.csv": sheet})
+    alpha, bravo = (
+        f"{name}_assignsubmission_file/center.py" for name in ("Alpha_101", "Bravo_102")
+    )
+    batch(write(Path("class"), {alpha: FLAT_MEAN, bravo: CENTER}), "--assignment", "hw.toml")
+    write(Path("class"), {alpha: CENTER})
+    fill(status=1)
+    batch("class")
+    fill()
+    assert column("Grade", "out/gradebook-filled.csv") == {"Participant 101": "90"}
+
+
 INPUTS = """\
 import sys
 from pathlib import Path
