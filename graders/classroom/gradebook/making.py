@@ -37,8 +37,8 @@ def make_gradebook(
     notices = [*adjustments.overlooked(out, folders), *_other_adjustments(folders, out)]
     filling = Filling(fill, manifest, history) if fill else None
     if filling:
-        filling.read_students(history)
-        filling.read_lateness(history, joined.resubmitted)
+        filling.read_students()
+        filling.read_lateness(joined.resubmitted)
     adjusted = adjustments.read(out, manifest, history)
     marks = ClassMarks(manifest, adjusted, history, joined.resubmitted)
     with results.locked():

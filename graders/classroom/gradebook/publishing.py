@@ -52,7 +52,7 @@ def publish(
         is_unconfined,
     )
     if filling:
-        sheet = filling.fill(rows, history)
+        sheet = filling.fill(rows)
         if filling.has_match:
             files.write(filling.file_name, sheet)
     grades = spreadsheet.grades(summary).encode()

@@ -37,22 +37,12 @@ def build(
         if exercise.track.pack
     }
     packs = sorted({name.rpartition("/")[0] for name in own.values()})
-    words = [f"--exercise={exercise.name}" for exercise in selection.exercises]
-    files = {
-        "requirements.txt": "".join(
-            f"{line}\n"
-            for line in [
-                *(f"{library}=={version(library)}" for library in NEEDED),
-                *extra_requirements,
-            ]
-        ).encode()
-    }
-    if assignment := selection.assignment:
-        files["assignment.toml"] = (
-            assignment.only([exercise.name for exercise in selection.exercises])
-            .as_toml(packs)
-            .encode()
-        )
+    names = [exercise.name for exercise in selection.exercises]
+    words = [f"--exercise={name}" for name in names]
+    requirements = [*(f"{library}=={version(library)}" for library in NEEDED), *extra_requirements]
+    files = {"requirements.txt": "".join(f"{line}\n" for line in requirements).encode()}
+    if selection.assignment:
+        files["assignment.toml"] = selection.assignment.only(names).as_toml(packs).encode()
         words += [
             "--assignment=assignment.toml",
             "--gradescope-metadata=../submission_metadata.json",

@@ -76,7 +76,7 @@ class Results:
             try:
                 yield
             finally:
-                write_atomically(self.folder / WRITTEN, _as_json(written, indent=2))
+                write_atomically(self.folder / WRITTEN, _as_json(written))
 
     def _written(self) -> Written | None:
         return self._read(WRITTEN, Written, "Move it away, or choose another --out.")
@@ -92,7 +92,7 @@ class Results:
         return replace(manifest, reports=names, members=members, choices=choices)
 
     def write_manifest(self, manifest: Manifest) -> None:
-        self._write("batch.json", manifest, indent=2)
+        self.files.write("batch.json", _as_json(manifest))
 
     def report(self, name: str) -> Report | None:
         file = self.folder / "reports" / name
@@ -109,28 +109,28 @@ class Results:
     def write_graded(self, name: str, report: Report, work: Work) -> None:
         """Store a report, and then the record of its work, which makes it count as current."""
         self.files.write(f"reports/{name}", report.to_json())
-        self._write(f"work/{name}", work)
+        self.files.write(f"work/{name}", _as_json(work, indent=None))
 
     def sheet_history(self) -> SheetHistory:
         advice = "Delete it, and run kata gradebook --fill again."
         return self._read("sheets.json", SheetHistory, advice) or SheetHistory()
 
     def write_sheet_history(self, history: SheetHistory) -> None:
-        self._write("sheets.json", history, indent=2)
+        self.files.write("sheets.json", _as_json(history))
 
     def passed_on(self) -> PassedOn:
         return self._read(PASSED_ON, PassedOn, "Delete it.") or PassedOn()
 
     def write_passed_on(self, record: PassedOn) -> None:
         """Write the record. It needs no lock, since only commands on other folders write it."""
-        write_atomically(self.folder / PASSED_ON, _as_json(record, indent=2))
+        write_atomically(self.folder / PASSED_ON, _as_json(record))
 
     @property
     def holds_term(self) -> bool:
         return (self.folder / TERM).is_file()
 
     def write_term(self, homeworks: list[str]) -> None:
-        self._write(TERM, {"homeworks": homeworks}, indent=2)
+        self.files.write(TERM, _as_json({"homeworks": homeworks}))
 
     def _member(self, name: str) -> Member:
         """Rebuild a student of a 1.0.0 batch from their report."""
@@ -161,11 +161,8 @@ class Results:
         except (ValueError, msgspec.ValidationError):
             raise KataError(f"'{file}' is damaged, or from a newer pca-kata. {advice}") from None
 
-    def _write(self, name: str, record: object, indent: int | None = None) -> None:
-        self.files.write(name, _as_json(record, indent))
 
-
-def _as_json(record: object, indent: int | None) -> str:
+def _as_json(record: object, indent: int | None = 2) -> str:
     return json.dumps(with_version(msgspec.to_builtins(record), FORMAT_VERSION), indent=indent)
 
 

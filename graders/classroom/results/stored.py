@@ -1,12 +1,12 @@
 """What a results folder keeps beside the reports, so that it needs nothing outside itself."""
 
-import hashlib
 from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 
 from graders.classroom.copies.normalized_code import NormalizedCode
 from graders.classroom.results.batch_flags import BatchFlags
+from graders.classroom.results.own_files import hash_of
 from graders.classroom.results.pack_files import PackFiles, state_of
 from graders.common.light_dataclass import dataclass
 from graders.course.assignment import Assignment
@@ -81,7 +81,7 @@ class Manifest:
             return ""
         hints = self.assignment is None or self.assignment.hints
         described = ascii((self.seed, self.exercises, self.options, self.grader_version, hints))
-        return hashlib.sha256(described.encode()).hexdigest()[:16]
+        return hash_of(described.encode())
 
     def is_current(self, name: str, report: Report, work: "Work") -> bool:
         names = [exercise.name for exercise in report.exercises]

@@ -39,8 +39,8 @@ class Filling:
 
     def __init__(self, request: FillRequest, manifest: Manifest, history: SheetHistory):
         self.path, self.file_name = request.path, request.file_name
-        self._manifest, self._replacing, rules = manifest, request.replacing, manifest.assignment
-        self.sheet = sheet = read_sheet(request.path)
+        self._manifest, self._history, self._replacing = manifest, history, request.replacing
+        self._sheet = sheet = read_sheet(request.path)
         points = sum(manifest.points.values())
         self._named = request.column or history.named_columns.get(sheet.lms)
         width = len(sheet.header)
@@ -51,7 +51,7 @@ class Filling:
         titles = (key(self.column), ASSIGNMENT_ID.sub("", key(self.column)))
         earlier = next((history.marks[title] for title in titles if title in history.marks), {})
         self._our_marks = {student: list(marks) for student, marks in earlier.items()}
-        is_untitled = sheet.lms == "canvas" and not (self._named or rules)
+        is_untitled = sheet.lms == "canvas" and not (self._named or manifest.assignment)
         if is_untitled and not earlier and sheet.holds_marks(self._grades):
             why = f"'{self.column}' already holds marks, which did not come from here."
             raise which_column(why, sheet, sheet.assignment_columns)
@@ -69,15 +69,15 @@ class Filling:
     def has_match(self) -> bool:
         return any(self._pairing.rows.values())
 
-    def read_students(self, history: SheetHistory) -> None:
+    def read_students(self) -> None:
         """Put the sheet's students into the history, those who handed in nothing included."""
-        sheet, rows = self.sheet, self._pairing.rows
+        sheet, rows = self._sheet, self._pairing.rows
         reports = {id(cells): name for name in rows for cells in rows[name]}
         other_names = sheet.columns(OTHER_NAMES)
         for cells in sheet.students if self.has_match else ():
             number = sheet.id_of(cells) or ""
             report = reports.get(id(cells), "")
-            history.enrolled[f"{sheet.lms} {number}"] = Enrolled(
+            self._history.enrolled[f"{sheet.lms} {number}"] = Enrolled(
                 sheet.name_of(cells).strip() or number,
                 number,
                 sheet.lms,
@@ -87,25 +87,25 @@ class Filling:
                 is_unclear=report in self._pairing.unclear,
             )
 
-    def read_lateness(self, history: SheetHistory, resubmitted: Collection[str]) -> None:
+    def read_lateness(self, resubmitted: Collection[str]) -> None:
         """Put the worksheet's lateness into the history, so that a later batch applies it too.
 
         That of resubmitted work is left out, since it may not be of the work that was graded.
         """
-        has_status = self.sheet.is_translated or self.sheet.columns(["status"])
-        if not (self.sheet.lms == "moodle" and has_status and self._manifest.assignment):
+        has_status = self._sheet.is_translated or self._sheet.columns(["status"])
+        if not (self._sheet.lms == "moodle" and has_status and self._manifest.assignment):
             return
         for name, rows in self._pairing.rows.items():
             if rows and name not in self._pairing.unclear and name not in resubmitted:
-                lateness = worksheet.lateness_of(self.sheet, rows, self._grades)
+                lateness = worksheet.lateness_of(self._sheet, rows, self._grades)
                 fingerprint = self._manifest.fingerprints.get(name, "")
-                earlier = history.lateness.get(name)
+                earlier = self._history.lateness.get(name)
                 # New work under the old date means that the worksheet is older than the work.
                 is_same_date = earlier and earlier.handed_in == lateness.handed_in != ""
                 if not (earlier and is_same_date and earlier.fingerprint != fingerprint):
-                    history.lateness[name] = replace(lateness, fingerprint=fingerprint)
+                    self._history.lateness[name] = replace(lateness, fingerprint=fingerprint)
 
-    def fill(self, rows: Sequence[Row], history: SheetHistory) -> str:
+    def fill(self, rows: Sequence[Row]) -> str:
         """Return the filled sheet, and record in the history what went into it."""
         without_work = {row.id: row for row in rows if not row.report_name}
         for row in (row for row in rows if row.report_name):
@@ -115,22 +115,22 @@ class Filling:
             for cells in self._pairing.rows[row.report_name]:
                 self._fill_row(row, cells)
         for cells in self._pairing.unclaimed:
-            if given := without_work.pop(self.sheet.id_of(cells), None):
+            if given := without_work.pop(self._sheet.id_of(cells), None):
                 self._fill_row(given, cells)
             else:
-                name = self.sheet.name_of(cells) or cells[self.sheet.id_column]
+                name = self._sheet.name_of(cells) or cells[self._sheet.id_column]
                 self.lists["In the sheet, but with no submission"].append(name)
         for row in without_work.values():
             self.lists["Given a mark, but not in the sheet"].append(row.student)
-        self.read_students(history)  # again, as filling may have changed who is excused
+        self.read_students()  # again, as filling may have changed who is excused
         if self.has_match:
-            lms = self.sheet.lms
+            history, lms = self._history, self._sheet.lms
             history.column, history.comments = self.column, sorted(self._our_comments)
             history.marks[key(self.column)] = self._our_marks
             history.filled[self.file_name] = FilledSheet(lms, hash_of_marks(rows, lms))
             if self._named:
                 history.named_columns[lms] = self._named
-        return self.sheet.for_upload(self._grades, self.filled)
+        return self._sheet.for_upload(self._grades, self.filled)
 
     def _reason_to_leave(self, row: Row) -> str | None:
         if not self._pairing.rows[row.report_name]:
@@ -142,10 +142,10 @@ class Filling:
         return row.why_not_final
 
     def _fill_row(self, row: Row, cells: Cells) -> None:
-        member, theirs = self._manifest.members.get(row.report_name), self.sheet.name_of(cells)
+        member, theirs = self._manifest.members.get(row.report_name), self._sheet.name_of(cells)
         is_alike = not member or self._pairing.is_named_alike(member, cells)
         name = row.student if is_alike else f"{row.student} ({theirs})"
-        ours = self._our_marks.setdefault(self.sheet.id_of(cells) or "", [])
+        ours = self._our_marks.setdefault(self._sheet.id_of(cells) or "", [])
         old = cells[self._grades].strip()
         new = EXCUSED if row.mark.is_excused else _scaled(row.mark, self._maximum[id(cells)])
         if reason := self._reason_to_leave_cell(cells, new, is_ours=_value(old) in ours):
@@ -161,7 +161,7 @@ class Filling:
             ours[:] = dict.fromkeys([*ours, _value(new)])
         if not member:
             self.lists["Filled from adjustments.csv, with no submission"].append(f"{name}: {new}")
-        elif member.lms == self.sheet.lms == "canvas" and not is_alike:
+        elif member.lms == self._sheet.lms == "canvas" and not is_alike:
             self.lists["Filled by id under another name, as a group's is"].append(name)
         self.filled.append(cells)
         for index in self._comments:
@@ -177,7 +177,7 @@ class Filling:
             return LEFT_ALONE[old]
         if any(key(cells[index]) == "no" for index in self._may_change):
             return "Moodle allows no change"
-        if new == EXCUSED and self.sheet.lms == "moodle":
+        if new == EXCUSED and self._sheet.lms == "moodle":
             return "Excused, which a worksheet cannot say. Tick Excluded in Moodle's gradebook"
         return None
 
