@@ -8,7 +8,7 @@ import click
 from graders.common.plain import inert_in_logs, plain
 from graders.reports import wording
 from graders.reports.marks import Mark
-from graders.reports.record import ExerciseResult, Feedback, Report, Slip
+from graders.reports.record import ExerciseResult, Report, Slip
 
 WIDTH = 80
 MARGIN = 12
@@ -133,8 +133,7 @@ def marked_line(slip: Slip, exercise: ExerciseResult | None) -> str:
 
 
 def _stretch(exercise: ExerciseResult) -> str:
-    feedback: Feedback | None = exercise.stretch_feedback
-    if feedback is None:
+    if (feedback := exercise.stretch_feedback) is None:
         return ""
     rows = "\n".join(row(label, text) for label, text in feedback.rows)
     return f"{_title('TRY ', 'cyan', f'stretch, for no points: {feedback.claim}')}\n\n{rows}"

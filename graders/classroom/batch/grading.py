@@ -61,8 +61,6 @@ class Batch:
         report, work = self.results.report(name), self.results.work(name)
         if report is None or _is_doubtful(report) or not manifest.is_current(name, report, work):
             return False
-        if self.job.options.digests and work.pack_files is None:
-            return False
         lacks_lines = self.job.locate and not work.is_located and report.exit_status == 1
         then = report.options, report.grader_version, report.isolation
         now = manifest.options, manifest.grader_version, self.isolation.level

@@ -21,9 +21,8 @@ def answers_in(submission: Submission, report: Report) -> dict[str, NormalizedCo
             continue
         functions = submission.catalog.find(result.name).functions
         ran = (sources[file] for file in (result.file, *result.imports) if file in sources)
-        if answer := next(
-            filter(None, (reader_of(source).answer(functions) for source in ran)), None
-        ):
+        found = (reader_of(source).answer(functions) for source in ran)
+        if answer := next(filter(None, found), None):
             answers[result.name] = answer
     return answers
 

@@ -156,10 +156,9 @@ def _add_plain(layout: Layout, items: Sequence[Item], exercises: Sequence[str]) 
         if item.may_hold_work:
             work[_owner(item, exercises)].append(item)
     for first, *others in work.values():
-        if other := next(
-            (twin for twin in others if _plain_name(twin) != _plain_name(first)), None
-        ):
-            raise _split_work(first, other)
+        for other in others:
+            if _plain_name(other) != _plain_name(first):
+                raise _split_work(first, other)
         for item, twin in zip([first, *others], [*others, first], strict=True) if others else ():
             layout.doubts[item.name] = f"'{item.name}' and '{twin.name}' may be one student's."
     has_files = any(item.may_hold_work and not item.is_folder for item in items)

@@ -19,17 +19,13 @@ RETURNABLE = (".py", ".ipynb", ".zip", ".html", ".txt")
 
 def write(results: Results, manifest: Manifest, rows: Sequence[Row]) -> None:
     """Write a zip for each LMS, leaving out work that is not fully graded."""
+    graded = [(row, manifest.members[row.report_name]) for row in rows if row.mark.is_complete]
+    systems = {member.lms for member in manifest.members.values()}
     for lms, file_of in [("canvas", _for_canvas), ("moodle", _for_moodle)]:
         name = f"feedback-{lms}.zip"
-        theirs = [(row, manifest.members[row.report_name]) for row in rows if row.mark.is_complete]
-        theirs = [
-            (row, member) for row, member in theirs if member.lms == lms and _can_be_sent_to(member)
-        ]
-        if theirs:
+        if theirs := [(row, one) for row, one in graded if one.lms == lms and _can_be_sent_to(one)]:
             results.files.write(name, zipped(file_of(results, *each) for each in theirs))
-        elif name in results.files.hashes or any(
-            member.lms == lms for member in manifest.members.values()
-        ):
+        elif name in results.files.hashes or lms in systems:
             results.files.remove(name)
 
 

@@ -1,7 +1,8 @@
 """What a results folder keeps beside the reports, so that it needs nothing outside itself."""
 
+from collections.abc import Callable
 from dataclasses import field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from graders.classroom.copies.normalized_code import NormalizedCode
@@ -86,31 +87,26 @@ class Manifest:
     def is_current(self, name: str, report: Report, work: "Work") -> bool:
         names = [exercise.name for exercise in report.exercises]
         then = report.seed, names, work.settings, work.fingerprint
-        now = (
-            self.seed,
-            self.exercises,
-            self.settings,
-            self.fingerprints.get(name, work.fingerprint),
-        )
+        fingerprint = self.fingerprints.get(name, work.fingerprint)
+        now = self.seed, self.exercises, self.settings, fingerprint
         is_same = then == now and report.student == self.members[name].name
-        return is_same and not self._has_changed(work.pack_files or {})
+        return is_same and not self._has_changed(work.pack_files)
 
     def _has_changed(self, pack_files: PackFiles) -> bool:
         """Tell whether a file that a pack read has changed.
 
         A pack that is not on this machine, as when shards are joined, is taken as unchanged.
         """
-        for name, pack in self.packs.items():
-            for path, state in pack_files.get(name, {}).items() if pack.is_dir() else ():
-                if (file := pack / path) not in self._file_states:
-                    self._file_states[file] = state_of(file)
-                if self._file_states[file] != state:
-                    return True
-        return False
+        return any(
+            self._state_of(pack / path) != state
+            for name, pack in self.packs.items()
+            if pack.is_dir()
+            for path, state in pack_files.get(name, {}).items()
+        )
 
     @cached_property
-    def _file_states(self) -> dict[Path, str]:
-        return {}
+    def _state_of(self) -> Callable[[Path], str]:
+        return cache(state_of)
 
     def changes_since(self, earlier: "Manifest | None") -> list[str]:
         then = earlier.described if earlier else {}
@@ -143,7 +139,7 @@ class Work:
     """Each with its exercise, or "" if it is about the whole."""
     listings: list[Listing] = field(default_factory=list)
     answers: dict[str, NormalizedCode] = field(default_factory=dict)
-    pack_files: PackFiles | None = None
+    pack_files: PackFiles = field(default_factory=dict)
     """What the packs had read by the end of this grading. Release 2.0.0 did not record it."""
 
 
