@@ -5,7 +5,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from graders import cli
+from graders.cli import commands
 from graders.common.errors import KataError
 from graders.grading.submission.finding import read_submission
 from graders.grading.verdict.job import Job
@@ -31,7 +31,7 @@ def batch(source, *words, out="out", status=0):
 def gradebook(*words, out="out", status=0):
     """In this process, since it runs none of a student's code. A status of None takes any."""
     done = CliRunner().invoke(
-        cli.kata, ["gradebook", "--out", str(out), *map(str, words)], standalone_mode=False
+        commands.kata, ["gradebook", "--out", str(out), *map(str, words)], standalone_mode=False
     )
     if isinstance(done.exception, KataError):
         assert status in (None, done.exception.exit_status), done.exception

@@ -257,8 +257,14 @@ MISTAKE = "from graders.authoring import mistake\n@mistake('a', 'b')\ndef a(call
             0,
             "passes on 20 seeds",
         ),
+        (
+            "solution.py",
+            "from .more import top_pair as f\ndef g(X):\n    return X\ndef top_pair(X, k, g=g):\n    return f(g(X), k)",
+            1,
+            "students do not get: name 'g' is not defined",
+        ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_check_of_a_pack_finds_what_would_give_a_wrong_mark(pack, file, text, status, words):
     shutil.rmtree(pack / "least_squares")

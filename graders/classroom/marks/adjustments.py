@@ -77,9 +77,12 @@ def overlooked(out: Path, others: Sequence[Path] = ()) -> list[str]:
 
 def file_in(folder: Path) -> Path:
     """Return the file of adjustments, in whatever letter case it was saved."""
-    return max(
-        (file for file in folder.glob("*") if file.name.lower() == FILE), default=folder / FILE
-    )
+    file, *others = sorted(at for at in folder.glob("*") if at.name.lower() == FILE) or [
+        folder / FILE
+    ]
+    if others:
+        raise KataError(f"There are both '{file}' and '{others[0]}'. Put their lines into one.")
+    return file
 
 
 def _add(adjustment: Adjustment, row: dict[str, str], exercises: list[str]) -> None:

@@ -171,11 +171,16 @@ def _solution(job: Job, solution: Submission, runner: SubprocessRunner) -> Itera
 
 
 def _stub(job: Job, catalog: Catalog, runner: SubprocessRunner) -> Iterator[Finding]:
-    """Check that the stub earns nothing.
+    """Check that the stub can be imported, and earns nothing.
 
     An untouched stub is never run, so one that returns None is tried too.
     """
     [exercise] = job.exercises
+    try:
+        exec(stub(exercise), {"__name__": __name__})
+    except (NameError, ImportError) as error:
+        yield Finding("error", f"the stub needs something that students do not get: {error}")
+        return
     idle = stub(exercise).replace("raise NotImplementedError", "return None")
     for code in (stub(exercise), idle):
         if grade_submission(_submission(exercise, catalog, code), job, runner=runner).score:

@@ -90,7 +90,7 @@ class Manifest:
         fingerprint = self.fingerprints.get(name, work.fingerprint)
         now = self.seed, self.exercises, self.settings, fingerprint
         is_same = then == now and report.student == self.members[name].name
-        return is_same and not self._has_changed(work.pack_files)
+        return is_same and not self._has_changed(work.pack_files or {})
 
     def _has_changed(self, pack_files: PackFiles) -> bool:
         """Tell whether a file that a pack read has changed.
@@ -139,7 +139,7 @@ class Work:
     """Each with its exercise, or "" if it is about the whole."""
     listings: list[Listing] = field(default_factory=list)
     answers: dict[str, NormalizedCode] = field(default_factory=dict)
-    pack_files: PackFiles = field(default_factory=dict)
+    pack_files: PackFiles | None = None
     """What the packs had read by the end of this grading. Release 2.0.0 did not record it."""
 
 

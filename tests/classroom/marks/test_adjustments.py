@@ -128,3 +128,11 @@ def test_random_slip_changes_no_mark_and_moves_no_comment():
             assert re.search(r"line \d+: ", str(error))
             refused += 1
     assert 500 < refused < 1400
+
+
+def test_two_files_that_differ_in_letter_case_are_refused():
+    Path("Adjustments.csv").write_text(f"{HEADER}\nann,,5,,\n")
+    if Path("adjustments.csv").exists():
+        pytest.skip("this file system ignores case")
+    with pytest.raises(KataError, match="There are both"):
+        read(f"{HEADER}\nbob,,5,,\n")
