@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from graders import cli
+from graders.cli import commands
 from graders.common.errors import KataError
 from tests.helpers import CENTER, KATA, kata, needs_linux, notebook, write
 
@@ -26,7 +26,7 @@ PACK = {
 
 def init(*words):
     """Return what it said, or else its refusal."""
-    done = CliRunner().invoke(cli.kata, ["init", *words], standalone_mode=False)
+    done = CliRunner().invoke(commands.kata, ["init", *words], standalone_mode=False)
     assert isinstance(done.exception, KataError | None), done.exception
     return done.exception or done.output
 
