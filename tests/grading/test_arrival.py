@@ -13,6 +13,7 @@ from tests.helpers import (
     CENTER,
     CORE,
     FLAT_MEAN,
+    center_with,
     copy_of_checkout,
     kata,
     needs_linux,
@@ -98,6 +99,21 @@ def test_ambiguous_files_are_listed_even_when_skipping(grade):
     report = grade({"a.py": CENTER, "b.py": FLAT_MEAN}, skip_unstarted=True)
     assert report.exit_status == 1
     assert "'a.py', 'b.py'" in report.exercises[0].message
+
+
+@pytest.mark.parametrize(
+    ("cells", "status"),
+    [
+        (["shift = 0", "X = np.eye(3)\nXc, mean = center(X)"], "passed"),
+        ([solution("pca_svd"), "shift = 0"], "passed"),
+        (["shift = 1"], "missing"),
+    ],
+    ids=["demo", "other exercise", "other value"],
+)
+def test_two_files_are_one_attempt_if_all_that_is_needed_is_the_same(grade, cells, status):
+    code = center_with("X = X + shift")
+    report = grade({"hw.ipynb": notebook(code, *cells), "pca.py": code + "shift = 0"})
+    assert report.exercises[0].status == status
 
 
 def test_helper_in_another_exercise_is_no_attempt(grade):

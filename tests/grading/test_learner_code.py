@@ -13,6 +13,7 @@ import pytest
 import graders
 from graders.course.stubs import stub
 from graders.grading.submission.finding import Submission
+from graders.grading.submission.modules import with_imports
 from graders.grading.submission.source import Source
 from graders.grading.submission.top_level import unneeded_statements
 from graders.grading.verdict.job import Job
@@ -261,7 +262,7 @@ def test_which_top_level_lines_are_needed(lines, is_needed):
     code = f"{center_with('X = np.add(X, T) + 0 * rng.normal(len(range(K)))')}{start}{lines}"
     source = Source(PurePosixPath("center.py"), code.encode())
     mine = Source(PurePosixPath("mine.py"), b"def set_up(): U[0] = 1\ndef demo(f): f(U)")
-    found = unneeded_statements(source, ["center"], {"mine": mine})
+    found = unneeded_statements(with_imports(source, {"mine": mine}), ["center"])
     unneeded = [index for file, index, _ in found if file is source]
     assert (len(source.parse()) - 1 not in unneeded) == is_needed
 

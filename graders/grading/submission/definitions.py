@@ -13,17 +13,11 @@ def imports(source: Source, module: str) -> bool:
     return module.encode() in source.code and source.may_import(module)
 
 
-def work_in(source: Source, functions: Sequence[str] = ()) -> object:
-    """Return a key that is equal for a notebook and its export.
-
-    With `functions`, only their definitions count.
-    """
-    kept = [node for node in source.parse() if not isinstance(node, ast.Expr | ast.Pass)]
+def work_in(source: Source, functions: Sequence[str]) -> object:
+    """Return a key that is equal for files that define the functions alike."""
+    last = {node.name: node for node in source.parse() if isinstance(node, DEFINITION)}
     try:
-        if functions:
-            last = {node.name: node for node in kept if isinstance(node, DEFINITION)}
-            kept = [last[name] for name in functions if name in last]
-        return tuple(map(ast.dump, kept)) or source.code
+        return [ast.dump(last[name]) for name in functions if name in last] or source.code
     except RecursionError:
         return source.code
 

@@ -45,7 +45,7 @@ def match(
     if not (candidates := next(filter(None, groups), named or defining)):
         return Match(None)
     chosen, *equals = _best(exercise, candidates, attachments)
-    if any(file.code != chosen.code and work_in(file) != work_in(chosen) for file in equals):
+    if any(_differs(file, chosen, exercise) for file in equals):
         note = (
             f"Several files could be {exercise.file_name}: {_listed([chosen, *equals])}. "
             "Keep one, or use kata batch if they are from several students."
@@ -70,6 +70,13 @@ def _best(
     candidates = [source for source in candidates if attachments.get(source.path, 0) == last]
     exact = [source for source in candidates if source.path.name == exercise.file_name]
     return _shallowest(exact) or latest(candidates, lambda source: source.path)
+
+
+def _differs(other: Source, chosen: Source, exercise: Exercise) -> bool:
+    """Return whether the two could earn different marks. A demo makes no difference."""
+    from graders.grading.submission.top_level import needed_code
+
+    return needed_code(other, exercise.functions) != needed_code(chosen, exercise.functions)
 
 
 def _is_rival(

@@ -1,7 +1,8 @@
 """Finds the top-level statements that the graded functions do not need, such as a demo.
 
 A statement is needed if it may set or change a value that the functions, or other needed
-statements, read. This is asked only after a top level has proved too slow or too large.
+statements, read. This is asked only after a top level has proved too slow or too large,
+or to compare two files that could each be the one to grade.
 """
 
 import __future__
@@ -12,10 +13,9 @@ import dis
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from types import CodeType
 
-from graders.grading.submission.modules import with_imports
 from graders.grading.submission.plots import root_name
 from graders.grading.submission.source import Source
 
@@ -33,10 +33,9 @@ GIVE_A_VIEW = ("get", "items", "ravel", "reshape", "transpose", "values", "view"
 
 
 def unneeded_statements(
-    entry: Source, functions: Sequence[str], modules: Mapping[str, Source]
+    sources: Sequence[Source], functions: Sequence[str]
 ) -> Iterator[tuple[Source, int, ast.stmt]]:
-    """Yield each with its file and its index there, for the entry and all that it may import."""
-    sources = with_imports(entry, modules)
+    """Yield each with its file and its index there. The files may import one another."""
     for source in sources:
         others = [other.parse() for other in sources if other is not source]
         shared = {name for other in others for name in _borrowed(other)}
@@ -48,6 +47,16 @@ def unneeded_statements(
         for index, statement in enumerate(top_level.statements):
             if index not in needed:
                 yield source, index, statement
+
+
+def needed_code(source: Source, functions: Sequence[str]) -> frozenset[str] | bytes:
+    """Return a key that is equal for files whose functions, and all that they need, are equal."""
+    try:
+        top_level = TopLevel(source.parse(), functions, [])
+        needed = top_level.needed_for({*functions, ANYTHING})
+        return frozenset(ast.dump(top_level.statements[index]) for index in needed) or source.code
+    except (SyntaxError, RecursionError):
+        return source.code
 
 
 def only_defines(statement: ast.stmt) -> bool:

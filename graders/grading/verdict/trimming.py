@@ -6,6 +6,7 @@ from graders.common.light_dataclass import dataclass
 from graders.common.plain import one_line
 from graders.course.catalog import Exercise
 from graders.grading.submission.finding import Submission
+from graders.grading.submission.modules import with_imports
 from graders.runners.answers import Crash
 from graders.runners.protocol import Program
 
@@ -31,8 +32,8 @@ def trimmed(
 
     left_out: dict[str, list[int]] = defaultdict(list)
     notes, others = [], []
-    entry = submission.modules[exercise.name]
-    for source, index, node in unneeded_statements(entry, exercise.functions, submission.modules):
+    sources = with_imports(submission.modules[exercise.name], submission.modules)
+    for source, index, node in unneeded_statements(sources, exercise.functions):
         place = f"{source.place(node.lineno)}: {one_line(source.line(node.lineno), 100)}"
         if (str(source.path), node.lineno) in crash.frames:
             notes.append(f"Skipped {place} ({crash} The graded functions do not need this line.)")
@@ -56,8 +57,8 @@ def demo_statements(exercise: Exercise, submission: Submission) -> dict[str, lis
     from graders.grading.submission.top_level import only_defines, unneeded_statements
 
     found: dict[str, list[int]] = {}
-    entry = submission.modules[exercise.name]
-    for source, index, node in unneeded_statements(entry, exercise.functions, submission.modules):
+    sources = with_imports(submission.modules[exercise.name], submission.modules)
+    for source, index, node in unneeded_statements(sources, exercise.functions):
         if not only_defines(node):
             found.setdefault(str(source.path), []).append(index)
     return found
