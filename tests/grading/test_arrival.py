@@ -116,6 +116,13 @@ def test_two_files_are_one_attempt_if_all_that_is_needed_is_the_same(grade, cell
     assert report.exercises[0].status == status
 
 
+@pytest.mark.parametrize("name", ["Ann_PCA_SVD.ipynb", "pca_svd.ipynb", "hw3-pca-svd.py"])
+def test_file_that_is_named_for_the_topic_may_hold_part_of_a_track(grade, name):
+    done = ["center", "pca_svd", "inverse_transform"]
+    code = "\n".join(map(solution, done))
+    assert grade({name: notebook(code) if name.endswith("nb") else code}, *done).score == 30
+
+
 def test_helper_in_another_exercise_is_no_attempt(grade):
     assert grade({"pca_svd.py": CENTER + solution("pca_svd")}).exercises[0].status == "missing"
 

@@ -97,13 +97,25 @@ def _replaced(exercise: Exercise, sources: Sequence[Source]) -> str | None:
 
 
 def sole_exercise(source: Source, catalog: Catalog) -> Exercise | None:
-    """Return the exercise that a file is named for, unless it holds that exercise's whole track."""
+    """Return the exercise that a file is named for, unless it is meant for others too."""
     for exercise in catalog.exercises:
-        if _mentions(source, exercise) and not _is_namesake(source, exercise, catalog):
-            track = catalog.track(exercise.track.name)
-            if not all(source.defines(other.functions[0]) for other in track):
-                return exercise
+        is_named = _mentions(source, exercise) and not _is_namesake(source, exercise, catalog)
+        if is_named and not _covers_more(source, exercise, catalog):
+            return exercise
     return None
+
+
+def _covers_more(source: Source, exercise: Exercise, catalog: Catalog) -> bool:
+    """Return whether the file is named for the topic, as Ann_PCA_SVD.ipynb may be.
+
+    It then holds the whole track, or a later exercise, which this one cannot need as a helper.
+    """
+    track = catalog.track(exercise.track.name)
+    if all(source.defines(other.functions[0]) for other in track):
+        return True
+    if source.path.name == exercise.file_name:
+        return False
+    return any(source.defines(other.functions[0]) for other in track[track.index(exercise) + 1 :])
 
 
 def _is_namesake(source: Source, exercise: Exercise, catalog: Catalog) -> bool:
