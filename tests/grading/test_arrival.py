@@ -54,6 +54,17 @@ def test_notebook_beside_the_exercises_counts_if_they_are_untouched(grade, insid
     assert grade({"exercises/center.py": inside, "kata.ipynb": notebook(CENTER)}).score == score
 
 
+@pytest.mark.parametrize("name", ["homework.py", "center (1).py"])
+def test_script_beside_untouched_exercises_counts(grade, name):
+    assert grade({"exercises/center.py": stub(CATALOG.find("center")), name: CENTER}).score == 10
+
+
+@pytest.mark.parametrize(("script", "count"), [(FLAT_MEAN, 1), ("print(1)", 0)], ids=range(2))
+def test_script_beside_started_exercises_is_named_if_it_holds_work(grade, script, count):
+    report = grade({"exercises/center.py": CENTER, "other.py": script})
+    assert report.notes == ["Only 'exercises' is graded, not 'other.py'."] * count
+
+
 def test_printing_never_raises(tmp_path):
     write(tmp_path, {"李/center.py": "def center(X):\n    raise ValueError('σ₁ 李')"})
     done = kata("grade", "李", env={"PYTHONIOENCODING": "ascii"})

@@ -161,15 +161,12 @@ def _from_loose_files(
 ) -> Submission:
     """Read exercises/, or the work beside it if that folder is untouched."""
     found = _read(base, graded, outside, catalog)
-    names, used = (
-        {exercise.file_name for exercise in catalog.exercises},
-        {helper.path for helper in found.helpers},
-    )
+    used = {helper.path for helper in found.helpers}
     beside = [
         entry
         for entry in outside
-        if entry.path.parent == base.parent and _seen_from(base, entry).path not in used
-        if entry.path.name.lower() in names or entry.suffix == ".ipynb"
+        if entry.path.parent == base.parent and entry.suffix in CODE
+        if _seen_from(base, entry).path not in used
     ]
     if not beside:
         return found
@@ -177,6 +174,8 @@ def _from_loose_files(
     if other.started and not found.started:
         note = f"No exercise in '{base}' is started, so the files next to that folder are graded."
         return replace(other, notes=[note, *other.notes])
+    if not other.started and all(entry.suffix == ".py" for entry in beside):
+        return found
     note = f"Only '{base}' is graded, not {_listed(beside)}."
     return replace(found, notes=[note, *found.notes], doubts=[note] if other.started else [])
 
