@@ -161,6 +161,12 @@ def test_zip_made_on_windows_inside_a_folder(tmp_path):
     assert grade_here(tmp_path / "in").score == 10
 
 
+def test_zip_of_data_is_no_rival_to_the_zip_of_code(tmp_path):
+    write_zip(tmp_path / "in/data.zip", {"iris.csv": "1,2"})
+    write_zip(tmp_path / "in/hw.zip", {"center.py": CENTER})
+    assert grade_here(tmp_path / "in").score == 10
+
+
 def test_only_exercises_counts_in_a_whole_repository(tmp_path):
     trap = "raise SystemExit(0)"
     names = ["conftest.py", "pytest.py", "numpy.py", "exercises/numpy.py", "exercises/conftest.py"]

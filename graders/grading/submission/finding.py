@@ -204,6 +204,8 @@ def _loose_or_zipped(loose: Submission, archives: list[Entry], depth: int) -> Su
 
     Loose work counts, unless a later upload holds all of it again.
     """
+    if len(archives) > 1:
+        archives = [*filter(_may_hold_code, archives)] or archives
     if not any(found.source or found.ambiguous for found in loose.matches.values()):
         return _from_archive(archives, loose.catalog, depth)
     unopened = f"Did not open {_listed(archives)}."
@@ -216,6 +218,13 @@ def _loose_or_zipped(loose: Submission, archives: list[Entry], depth: int) -> Su
             unopened = f"Graded the files outside the zip, and not the work in {_listed(archives)}."
             loose = replace(loose, doubts=[unopened])
     return replace(loose, notes=[*loose.notes, unopened])
+
+
+def _may_hold_code(archive: Entry) -> bool:
+    try:
+        return any(entry.suffix in (*CODE, ".zip") for entry in tree.zip_entries(archive))
+    except KataError:
+        return True
 
 
 def _from_archive(archives: list[Entry], catalog: Catalog, depth: int) -> Submission:
