@@ -357,6 +357,17 @@ def test_helper_packages_can_be_imported(grade, line):
     assert grade(files).score == 10
 
 
+@pytest.mark.parametrize("beside", [{}, {"hw/main.py": ""}], ids=["alone", "below a script"])
+@pytest.mark.parametrize("module", ["hw.src.lib.means", "src.lib.means", "lib.means", "lib"])
+def test_import_may_start_from_any_folder_that_was_handed_in(grade, module, beside):
+    files = {
+        "hw/src/center.py": f"from {module} import of\ndef center(X):\n    return X - of(X), of(X)",
+        "hw/src/lib/__init__.py": "from .means import of",
+        "hw/src/lib/means.py": "def of(X):\n    return X.mean(0, keepdims=True)",
+    }
+    assert grade(files | beside).score == 10
+
+
 @pytest.mark.parametrize(
     "code",
     [

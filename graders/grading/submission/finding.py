@@ -59,7 +59,7 @@ class Submission:
     def modules(self) -> dict[str, Source]:
         """Return the file that each module name imports."""
         graded = {name: found.source for name, found in self.matches.items() if found.source}
-        return module_names(self.files.values(), self.attachments) | graded
+        return module_names(self.files.values(), self.base, self.attachments) | graded
 
     @cached_property
     def started(self) -> set[str]:

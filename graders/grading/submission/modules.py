@@ -1,17 +1,19 @@
 """Which of a learner's files each import statement reaches."""
 
+import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
 from graders.grading.submission.matching import attempt
 from graders.grading.submission.source import Source
 
 NOTEBOOK_PACKAGES = ("", "ipynb.fs.full.", "ipynb.fs.defs.")
+MAX_NAME_PARTS = 5
 
 
 def module_names(
-    files: Iterable[Source], attachments: Mapping[PurePosixPath, int]
+    files: Iterable[Source], base: PurePosixPath, attachments: Mapping[PurePosixPath, int]
 ) -> dict[str, Source]:
     """Return the file that each module name imports.
 
@@ -42,7 +44,22 @@ def module_names(
         if name in by_stem and not source.path.stem.isidentifier()
         if attachments.get(source.path, 0) > attachments.get(by_stem[name].path, 0)
     }
-    return guessed | by_stem | by_path | uploaded_again
+    return dict(_from_other_folders(files, base)) | guessed | by_stem | by_path | uploaded_again
+
+
+def _from_other_folders(files: list[Source], base: PurePosixPath) -> Iterator[tuple[str, Source]]:
+    """Yield the names that are imported from a folder above or below the base, as src.utils is."""
+    nested = [source for source in files if base.parts or len(source.path.parts) > 1]
+    if not nested:
+        return
+    code = b"\n".join(source.code for source in files)
+    imported = {word.decode() for word in re.findall(rb"(?:from|import) +(\w+)", code)}
+    roots = imported - sys.stdlib_module_names - {"exercises"}
+    for source in nested:
+        parts = _dotted(base / source.path).split(".")[-MAX_NAME_PARTS:]
+        for start, part in enumerate(parts):
+            if part in roots and not source.cells:
+                yield ".".join(parts[start:]), source
 
 
 def stand_in(path: PurePosixPath, reason: str) -> Source:
