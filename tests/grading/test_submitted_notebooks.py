@@ -117,6 +117,24 @@ def test_other_notebook_can_be_imported(grade, line):
     assert grade(files).score == 10
 
 
+def test_file_in_a_folder_can_be_run(grade):
+    cells = ["%run lib/mine.py", center_with("X = X + shift")]
+    assert grade({"hw.ipynb": notebook(*cells), "lib/mine.py": "shift = 0"}).score == 10
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        " " + center_with("np.abs(X)"),
+        "  " + CENTER.partition("\n\n")[2] + "\ncenter",
+        "    print(1)\n" + CENTER,
+    ],
+    ids=["import", "definition", "as deep as the body"],
+)
+def test_stray_indent_on_the_first_line_of_a_cell_costs_nothing(grade, cell):
+    assert grade({"hw.ipynb": notebook(cell)}).score == 10
+
+
 def test_notebook_hides_no_standard_module(grade):
     files = {"center.py": center_with("from random import seed"), "random.ipynb": notebook("")}
     assert grade(files).score == 10

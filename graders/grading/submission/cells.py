@@ -21,12 +21,12 @@ MAX_NOTES = 50
 # These cell magics wrap ordinary Python; the others hold shell, HTML and the like.
 PYTHON_CELL = re.compile(r"\s*%%(time|timeit|capture|prun)\b")
 WRITEFILE = re.compile(r"""\s*%%(?:write)?file +(-a +|--append +)?["']?(.*\.py)["']? *(?:\n|$)""")
-INDENTED = re.compile(r"\n*+[ \t]")
+INDENTED = re.compile(r"\n*+([ \t]+)")
 PROMPT = re.compile(r"^(>>>|\.\.\.|In \[\d+\]:| +\.\.\.+:)( |$)", re.MULTILINE)
 TARGET = r"(?:\w[\w., ]*+(?:\[[^]\n]*+\] *+)?= *+)?"
 ESCAPE = re.compile(rf"[ \t]*+(?:{TARGET}(?:%[% ]?[a-zA-Z]|!(?!=))|\?|[\w.*]++\?\??[ \t]*+$)", re.M)
 TIMED = re.compile(rf"([ \t]*+{TARGET})%time[ \t]+")
-RUN = re.compile(r"""%run +(?:-i +)?["']?(?:\./)?([A-Za-z_]\w*)(?:\.py|\.ipynb)?["']?$""")
+RUN = re.compile(r"""%run +(?:-i +)?["']?(?:\S*/)?([A-Za-z_]\w*)(?:\.py|\.ipynb)?["']?$""")
 SET_UP = re.compile(r"[%!]pip3? +(-\S+ +)*install\b|%matplotlib\b")
 FUTURE = re.compile(r"from +__future__ +import\b[^;]*$")
 CONTINUED_LINE = re.compile(r"(?:\\\n|[^\n])*+\n?")
@@ -57,6 +57,7 @@ class Cells:
             self.lines += [f"# {line}" for line in text.split("\n")]
             return
         python, skipped = as_python(text)
+        python = _without_stray_indent(python)
         # The notebooks that we write install the grader, which is no news to anyone.
         if "graders" in text:
             skipped = [line for line in skipped if not SET_UP.match(line)]
@@ -117,6 +118,15 @@ def as_python(text: str) -> tuple[str, list[str]]:
             line = f"{indent}pass{ends}"
         python.append(line)
     return "".join(python), skipped
+
+
+def _without_stray_indent(python: str) -> str:
+    """Take the first line's indent off each line that has it, as IPython 7 and 8 do."""
+    if (indent := INDENTED.match(python)) and syntax_error(python):
+        shifted = "\n".join(line.removeprefix(indent[1]) for line in python.split("\n"))
+        if not syntax_error(shifted):
+            return shifted
+    return python
 
 
 def _broken_statements(python: str) -> Iterator[tuple[int, str]]:
