@@ -451,6 +451,12 @@ def test_debugging_plot_costs_nothing(grade, plot):
     assert (report.score, report.notes) == (10, [])
 
 
+def test_debugging_plot_costs_nothing_when_one_line_imports_both_libraries(grade):
+    code = center_with("plt.scatter(np.abs(X[:, 0]), X[:, 1])")
+    code = code.replace("numpy as np", "numpy as np, matplotlib.pyplot as plt")
+    assert grade({"center.py": code}).score == 10
+
+
 def test_name_that_is_also_a_plotting_import_keeps_its_statements(grade):
     code = "from matplotlib import cm\ndef center(X):\n    cm = X.mean(0, keepdims=True)\n    return X - cm, cm"
     assert grade({"center.py": code}).score == 10

@@ -12,8 +12,8 @@ LIBRARIES = ("matplotlib", "pylab", "mpl_toolkits")
 def without_plots(text: str, module: list[ast.stmt]) -> str:
     """Return the text with its plots blanked out. All else keeps its line and column."""
     nodes = [node for statement in module for node in ast.walk(statement)]
-    imports = [node for node in nodes if _imports_plotting(node)]
-    names = [alias for node in imports for alias in ast.walk(node) if isinstance(alias, ast.alias)]
+    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
+    names = [alias for node in imports for alias in _plotting_names(node)]
     aliases = {(alias.asname or alias.name).partition(".")[0] for alias in names}
     functions: list[ast.stmt] = [
         line for line in module if isinstance(line, ast.FunctionDef | ast.ClassDef)
@@ -27,17 +27,19 @@ def without_plots(text: str, module: list[ast.stmt]) -> str:
     gone = {node for statement in blanked for node in ast.walk(statement)}
     still_used = {part.id for part in nodes if isinstance(part, ast.Name) and part not in gone}
     if "*" not in aliases and aliases.isdisjoint(still_used):
-        blanked += [part for part in imports if isinstance(part, ast.stmt) and part not in gone]
+        blanked += [
+            part for part in imports if _plotting_names(part) == part.names and part not in gone
+        ]
     lines = [bytearray(line.encode()) for line in text.split("\n")]
     for statement in blanked:
         _blank(lines, statement)
     return b"\n".join(lines).decode()
 
 
-def _imports_plotting(node: ast.AST) -> bool:
+def _plotting_names(node: ast.Import | ast.ImportFrom) -> list[ast.alias]:
     if isinstance(node, ast.Import):
-        return all(alias.name.startswith(LIBRARIES) for alias in node.names)
-    return isinstance(node, ast.ImportFrom) and (node.module or "").startswith(LIBRARIES)
+        return [alias for alias in node.names if alias.name.startswith(LIBRARIES)]
+    return node.names if (node.module or "").startswith(LIBRARIES) else []
 
 
 def _rebound(scope: list[ast.stmt]) -> set[str]:
