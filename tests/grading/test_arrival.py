@@ -118,8 +118,9 @@ def test_ambiguous_files_are_listed_even_when_skipping(grade):
         (["shift = 0", "X = np.eye(3)\nXc, mean = center(X)"], "passed"),
         ([solution("pca_svd"), "shift = 0"], "passed"),
         (["shift = 1"], "missing"),
+        (["shift = 0", "from mine import *"], "missing"),
     ],
-    ids=["demo", "other exercise", "other value"],
+    ids=["demo", "other exercise", "other value", "unknown names"],
 )
 def test_two_files_are_one_attempt_if_all_that_is_needed_is_the_same(grade, cells, status):
     code = center_with("X = X + shift")

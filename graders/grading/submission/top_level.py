@@ -54,7 +54,12 @@ def needed_code(source: Source, functions: Sequence[str]) -> frozenset[str] | by
     try:
         top_level = TopLevel(source.parse(), functions, [])
         needed = top_level.needed_for({*functions, ANYTHING})
-        return frozenset(ast.dump(top_level.statements[index]) for index in needed) or source.code
+        kept = [
+            statement
+            for index, statement in enumerate(top_level.statements)
+            if index in needed or "*" in _imported_names(ast.walk(statement))
+        ]
+        return frozenset(map(ast.dump, kept)) if needed else source.code
     except (SyntaxError, RecursionError):
         return source.code
 
