@@ -7,7 +7,7 @@ import pytest
 import graders
 from graders.common.errors import KataError
 from graders.course.stubs import stub
-from tests.classes import grade_here
+from tests.classes import batch, grade_here
 from tests.helpers import (
     CATALOG,
     CENTER,
@@ -104,6 +104,24 @@ def test_exact_name_or_latest_attempt_counts(grade, counts, others):
     report = grade({counts: CENTER} | dict.fromkeys(others, FLAT_MEAN))
     assert report.score == 10
     assert report.notes[-1].startswith(f"Read '{counts}' as center.py, not ")
+
+
+@pytest.mark.parametrize(
+    ("other", "counts", "is_doubtful"),
+    [
+        ("hw (1).py", "hw (1).py", False),
+        ("hw_v2.py", "hw_v2.py", False),
+        ("hw_v1.py", "hw_v1.py", True),
+        ("hw - Copy.py", "hw - Copy.py", True),
+        ("hw-Copy1.py", "hw-Copy1.py", True),
+        ("old/hw.py", "hw.py", True),
+    ],
+)
+def test_file_that_may_be_a_backup_needs_attention(tmp_path, other, counts, is_doubtful):
+    write(tmp_path, {"in/ann/hw.py": FLAT_MEAN, f"in/ann/{other}": FLAT_MEAN.replace("X", "Y")})
+    write(tmp_path, {"in/bob/hw.py": CENTER, "hw.toml": "[exercises]\ncenter = 10"})
+    said = batch("in", "--assignment", "hw.toml")
+    assert (f"Read '{counts}' as center.py" in said) == is_doubtful
 
 
 def test_ambiguous_files_are_listed_even_when_skipping(grade):

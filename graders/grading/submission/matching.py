@@ -65,11 +65,11 @@ def match(
 def _best(
     exercise: Exercise, candidates: list[Source], attachments: Mapping[PurePosixPath, int]
 ) -> list[Source]:
-    """Return the likeliest files: by last upload, then by exact name, then by last attempt."""
+    """Return the likeliest files: by last upload, exact name, last attempt and then least depth."""
     last = max(attachments.get(source.path, 0) for source in candidates)
     candidates = [source for source in candidates if attachments.get(source.path, 0) == last]
     exact = [source for source in candidates if source.path.name == exercise.file_name]
-    return _shallowest(exact) or latest(candidates, lambda source: source.path)
+    return _shallowest(exact or latest(candidates, lambda source: source.path))
 
 
 def _differs(other: Source, chosen: Source, exercise: Exercise) -> bool:
@@ -85,6 +85,8 @@ def _is_rival(
     """Return whether it holds different work that is neither a helper nor an earlier attempt."""
     (name, number), (chosen_name, chosen_number) = attempt(other.path), attempt(chosen.path)
     turn, chosen_turn = (attachments.get(file.path, 0) for file in (other, chosen))
+    if re.search(r"copy|v1$", chosen.path.stem, re.IGNORECASE):
+        chosen_number = 0  # it may as well be a backup
     is_earlier = name.endswith(chosen_name) and (turn, number) < (chosen_turn, chosen_number)
     if other is chosen or is_earlier or imports(chosen, other.path.stem):
         return False
@@ -156,7 +158,7 @@ def latest(files: list[File], path_of: Callable[[File], PurePosixPath]) -> list[
 
 
 def _shallowest(sources: list[Source]) -> list[Source]:
-    depth = min((len(source.path.parts) for source in sources), default=0)
+    depth = min(len(source.path.parts) for source in sources)
     return [source for source in sources if len(source.path.parts) == depth]
 
 
