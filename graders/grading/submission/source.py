@@ -43,7 +43,7 @@ class Source:
         return [note for note in self.notes if not note.startswith(SKIPPED_SET_UP)]
 
     def defines(self, function: str) -> bool:
-        return self.line_of(function) is not None
+        return function.encode() in self._definition_ends
 
     def line_of(self, function: str) -> int | None:
         end = self._definition_ends.get(function.encode())
