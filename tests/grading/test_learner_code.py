@@ -580,3 +580,9 @@ def test_child_that_leaves_the_group_is_stopped_too(grade, isolation, tmp_path):
     wait_for(
         lambda: not any(it.info["cmdline"] == child for it in psutil.process_iter(["cmdline"])), 10
     )
+
+
+def test_numpy_is_imported_though_an_earlier_import_in_its_try_is_refused(grade):
+    imports = "try:\n    import pandas\n    import numpy as np\nexcept ImportError:\n    pass\n"
+    code = CENTER.replace("import numpy as np\n", imports).replace("X.mean(", "np.mean(X, ")
+    assert grade({"center.py": code}).score == 10

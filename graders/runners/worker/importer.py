@@ -270,10 +270,20 @@ def run_statement(code: CodeType, namespace: dict[str, Any]) -> None:
 
 
 def with_single_imports(statement: ast.stmt) -> list[ast.stmt]:
-    """Split an import of several modules, so that `import pandas, numpy` keeps numpy."""
+    """Split an import of several modules, so that `import pandas, numpy` keeps numpy.
+
+    For the same reason, a `try` that imports NumPy is preceded by that import.
+    """
+    if isinstance(statement, ast.Try):
+        parts = (part for inner in statement.body for part in with_single_imports(inner))
+        return [*filter(_imports_numpy, parts), statement]
     if isinstance(statement, ast.Import):
         return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
     return [statement]
+
+
+def _imports_numpy(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Import) and statement.names[0].name == "numpy"
 
 
 def bound_names(statement: ast.stmt) -> Iterator[str]:
