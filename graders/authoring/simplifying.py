@@ -35,7 +35,7 @@ PROPERTIES: list[Callable[[Array], Any]] = [
     lambda a: np.allclose(a.sum(axis=-1), 1),
     lambda a: np.allclose(np.linalg.norm(a, axis=0), 1),
     lambda a: np.allclose(np.linalg.norm(a, axis=-1), 1),
-    lambda a: _is_orthonormal(a),
+    _is_orthonormal,
     lambda a: _is_orthonormal(a.T),
     _is_symmetric,
     lambda a: _is_matrix(a) and _is_symmetric(a) and np.linalg.eigvalsh(a)[0] > -1e-12,
@@ -52,7 +52,7 @@ def _has(array: Array, holds: Callable[[Array], Any]) -> bool:
     try:
         with np.errstate(all="ignore"):
             return bool(holds(array))
-    except TypeError:
+    except (TypeError, ValueError):
         return False
 
 
@@ -125,5 +125,5 @@ def _rounded(arguments: Arguments, arrays: dict[str, Array]) -> Iterator[Argumen
     for name, array in arrays.items():
         for decimals in range(3) if array.dtype.kind == "f" else ():
             rounded = array.round(decimals) + 0
-            if rounded.any() and not np.array_equal(rounded, array):
+            if rounded.any() and not np.array_equal(rounded, array, equal_nan=True):
                 yield arguments | {name: rounded}

@@ -16,8 +16,7 @@ from graders.course.stubs import stub
 
 OTHER_ANSWERS = (
     "This check compares your result with one recorded answer. If the docstring allows "
-    "others, your "
-    "instructor's own checks will judge those."
+    "others, your instructor's own checks will judge those."
 )
 
 

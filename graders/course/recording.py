@@ -144,7 +144,9 @@ def _encoded(value: Any) -> Any:
         array = np.asarray(value)
         parts = [array.real, array.imag] if array.dtype.kind == "c" else [array]
         numbers = [part.ravel().tolist() for part in parts]
-        return {"dtype": array.dtype.name, "shape": array.shape, "numbers": numbers}
+        dtype = array.dtype.str if array.dtype.kind == "U" else array.dtype.name
+        encoded = {"dtype": dtype, "shape": array.shape, "numbers": numbers}
+        return encoded if isinstance(value, np.ndarray) else encoded | {"is_scalar": True}
     if isinstance(value, Seeded):
         return {"seed": value.seed}
     if isinstance(value, NumpyFunction):
@@ -161,7 +163,8 @@ def _decoded(value: Any) -> Any:
     match value:
         case {"dtype": dtype, "shape": shape, "numbers": [real, *imaginary]}:
             numbers = np.array(real) + 1j * np.array(imaginary[0]) if imaginary else real
-            return np.array(numbers, dtype).reshape(shape)
+            array = np.array(numbers, dtype).reshape(shape)
+            return array[()] if value.get("is_scalar") else array
         case {"seed": seed}:
             return Seeded(seed)
         case {"numpy": name}:
