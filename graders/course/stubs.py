@@ -34,8 +34,10 @@ def stub(exercise: Exercise) -> str:
     if (file := exercise.folder / READY_MADE).is_file():
         return file.read_text(encoding="utf-8")
     solution = _Solution(exercise, exercise.solution)
+    raw = "r" if "\\" in exercise.title else ""
+    imports = "\n".join([*solution.imports, "import numpy as np"])
     parts = [
-        f'"""{exercise.title}."""\n\n' + "\n".join([*solution.imports, "import numpy as np"]),
+        f'{raw}"""{exercise.title}."""\n\n{imports}',
         *map(solution.stub_of, solution.definitions),
         *([PACK_RULES] if exercise.track.pack else []),
     ]
