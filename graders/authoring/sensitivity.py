@@ -15,6 +15,9 @@ LARGE_INPUT = 4000
 """With this many numbers, one trial already averages over many roundings."""
 STEP = 2**10
 """A disturbance is this many roundings large, so that the answer's own rounding is no matter."""
+SMALL_STEP = 2**6
+"""A disturbance of this many roundings shows the answer's own rounding, where that is large."""
+OWN_ROUNDING_FACTOR = 10
 WHOLE_NUMBER_TOLERANCE = 0.01
 """A method that works in floats may miss a whole number by this, if rounding explains it."""
 
@@ -33,7 +36,8 @@ class Sensitivity:
 
     def overall(self, name: str) -> float:
         """Return the tolerance for the norm of a result's whole error."""
-        return self._tolerance(name, ...)
+        tolerance = self._tolerance(name, ...)
+        return self._floor if tolerance < self._floor and self._is_rounded_off(name) else tolerance
 
     def by_entry(self, name: str, *, is_whole: bool) -> float | Array:
         """Return a tolerance that is loose only for the entries that rounding decides.
@@ -45,31 +49,53 @@ class Sensitivity:
             decided = _flags(self._changes_at_near_ties, name, 0, self.expected[name].shape)
             return np.where(decided, np.inf, min(overall, WHOLE_NUMBER_TOLERANCE))
         sizes = np.abs(self.expected[name].astype(complex))
-        largest = max((_largest(array) for array in self._arrays), default=1)
-        jump = np.sqrt(self._step) * (sizes + (sizes.size and _middle(sizes)) + min(largest, 1))
+        jump = np.sqrt(self._step) * (sizes + (sizes.size and _middle(sizes)) + self._unit)
         trials = [changes for changes, moves_integers in self._trials if not moves_integers]
         if not _flags(trials, name, jump, sizes.shape).any():
             return overall
         decided = _flags([*trials, *self._opposite_trials], name, jump, sizes.shape)
-        rest = max(self._tolerance(name, ~decided), self._factor * self._eps * min(largest, 1))
+        rest = max(self._tolerance(name, ~decided), self._floor)
         return np.where(decided, overall, min(rest, overall))
 
     def _tolerance(self, name: str, entries: Any) -> float:
         size = norm(np.nan_to_num(self.expected[name][entries] * 1.0))
-        moved = self._eps * size
+        moved, jump = self._eps * size, np.sqrt(self._step) * (size + 1)
         for changes, moves_integers in self._trials:
             if name not in changes:
                 continue
             change = norm(changes[name][entries])
-            if change <= np.sqrt(self._step) * (size + 1):
+            if change <= jump:
                 moved = max(moved, change * self._eps / self._step)
             elif not moves_integers:  # a jump is no smaller for a smaller disturbance
                 moved = max(moved, change)
-        return moved * self._factor
+        # No answer can be held to more digits than the solution has, as in a finite difference.
+        small = [norm(changes[name][entries]) for changes in self._small_trials if name in changes]
+        own_rounding = max((change for change in small if change <= jump), default=0)
+        return max(moved * self._factor, own_rounding * OWN_ROUNDING_FACTOR)
+
+    def _is_rounded_off(self, name: str) -> bool:
+        """Return whether a small result ignores a small disturbance, as log(1 + 1e-12) does.
+
+        Its movement then says nothing of how far another method may be off.
+        """
+        values = [*self.arguments.values(), *self._arrays]
+        if not any(map(_holds_floats, values)):
+            return not self.expected[name].any()
+        return any(name in changes and not changes[name].any() for changes in self._small_trials)
 
     @cached_property
     def _arrays(self) -> list[Array]:
-        return [value for value in self.arguments.values() if isinstance(value, np.ndarray)]
+        return [array for value in self.arguments.values() for array in _arrays_in(value)]
+
+    @cached_property
+    def _unit(self) -> float:
+        """Return the size of the arguments, but no more than 1."""
+        return min(max(map(_largest, self._arrays), default=1), 1)
+
+    @property
+    def _floor(self) -> float:
+        """Return the tolerance for a result that is what remains when larger numbers cancel."""
+        return self._factor * self._eps * self._unit
 
     @cached_property
     def _is_single(self) -> bool:
@@ -114,6 +140,13 @@ class Sensitivity:
             for sign in (1, -1)
         ]
 
+    @cached_property
+    def _small_trials(self) -> list[Results]:
+        return [
+            self._trial(np.random.default_rng(0), sign * SMALL_STEP * self._eps, False, True)
+            for sign in (1, -1)
+        ]
+
     def _trial(self, rng: np.random.Generator, step: float, integers: bool, each: bool) -> Results:
         return self._changes(lambda value: _disturbed(value, step, rng, integers, by_entry=each))
 
@@ -140,6 +173,19 @@ class Sensitivity:
         except Exception:
             return {}
         return {name: change for name, change in changes.items() if np.isfinite(norm(change))}
+
+
+def _holds_floats(value: Any) -> bool:
+    return isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind in "fc")
+
+
+def _arrays_in(value: Any) -> list[Array]:
+    """Return the arrays in an argument. A list of numbers counts as one."""
+    if type(value) not in (list, tuple):
+        return [value] if isinstance(value, np.ndarray) else []
+    if value and all(isinstance(item, int | float) for item in value):
+        return [np.array(value)]
+    return [array for item in value for array in _arrays_in(item)]
 
 
 def _flags(trials: Iterable[Results], name: str, limit: Any, shape: tuple[int, ...]) -> Array:
@@ -169,6 +215,9 @@ def _disturbed(
 
     A stable method is exact for some input that is this near.
     """
+    if type(value) in (list, tuple):
+        items = (float(item) if integers and type(item) is int else item for item in value)
+        return type(value)(_disturbed(one, step, rng, integers, by_entry=by_entry) for one in items)
     if isinstance(value, float):
         return value * (1 + step * rng.standard_normal())
     if not isinstance(value, np.ndarray) or value.dtype.kind not in ("fciu" if integers else "fc"):
@@ -188,7 +237,7 @@ def _disturbed_where_inexact(value: Any, step: float, salt: int) -> Any:
     """
     if type(value) in (list, tuple):
         return type(value)(_disturbed_where_inexact(item, step, salt) for item in value)
-    if not isinstance(value, float | np.ndarray) or np.asarray(value).dtype.kind not in "fc":
+    if not _holds_floats(value):
         return value
     array = np.asarray(value)
     fraction, exponent = np.frexp(np.abs(array).astype(float))

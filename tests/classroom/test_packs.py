@@ -10,6 +10,7 @@ import pytest
 
 import graders
 from graders.course import catalog, exporting
+from graders.course.stubs import stub
 from tests.helpers import ROOT, kata, needs_sandbox, write
 
 SECRET = "S > 1e-13 * S[0]"
@@ -329,6 +330,92 @@ def test_only_what_rounding_decides_is_free(tmp_path, grade, solution, arguments
     for folder in (pack, recorded(pack)):
         [result] = grade({"f.py": code}, "f", packs=[folder], locate=False).exercises
         assert result.status == status, result.message
+
+
+LOSS = "np.log(np.exp(z - z.max()).sum()) + (z.max() - z[0])"
+LOSS_BY_LOGSUMEXP = "z.max() + np.log(np.exp(z - z.max()).sum()) - z[0]"
+BATCHES = "[1e6 + rng.normal(size=n) for n in (4, 7)]"
+SLOPE = "(np.tanh(x + h) - np.tanh(x - h)) / (2 * h)"
+ANSWERS = {
+    "a list of arrays": (
+        "batches",
+        BATCHES,
+        "np.hstack(batches).var()",
+        "sum(len(b) * (b.var() + (b.mean() - np.hstack(batches).mean()) ** 2) for b in batches) / 11",
+        "np.mean(np.hstack(batches) ** 2) - np.hstack(batches).mean() ** 2",
+    ),
+    "lists of floats": (
+        "x, y",
+        "np.linspace(1, 3, 20).tolist(), rng.normal(size=20).tolist()",
+        "np.polyfit(x, y, 6)",
+        "np.linalg.pinv(np.vander(x, 7)) @ y",
+        "np.polyfit(x, y, 6) * 1.0001",
+    ),
+    "lists of integers": (
+        "A, b",
+        "[[1000, 999], [999, 998]], [1, 2]",
+        "np.linalg.solve(A, b)",
+        "np.array([1000.0, -1001.0])",
+        "np.array([1000.0, -1002.0])",
+    ),
+    "a loss of nearly 0": ("z", "np.array([39.0, 11.0])", LOSS, LOSS_BY_LOGSUMEXP, "1e-9"),
+    "a loss of 0": ("z", "np.array([50.0, 1.0])", LOSS, "np.logaddexp(0, z[1] - z[0])", "1e-9"),
+    "a tiny result with all its digits": (
+        "x",
+        "np.array([-40.0])",
+        "np.logaddexp(0, x)",
+        "np.log1p(np.exp(x))",
+        "np.log(1 + np.exp(x))",
+    ),
+    "a finite difference": (
+        "x, h",
+        "np.array([-0.1321048632913019, 0.6404226504432821]), 1e-5",
+        SLOPE,
+        "np.tanh(x + h) / (2 * h) - np.tanh(x - h) / (2 * h)",
+        "(np.tanh(x + h) - np.tanh(x)) / h",
+    ),
+    "a missing value": (
+        "x",
+        "np.array([1.25, np.nan, rng.normal()])",
+        "np.nanmean(x)",
+        "x[x == x].mean()",
+        "np.nansum(x) / 3",
+    ),
+    "labels that are text": (
+        "y, name",
+        "np.array(['cat', 'dog', 'cat', 'ox']), rng.choice(['cat', 'dog'])",
+        "np.mean(y == name)",
+        "list(y).count(name) / len(y)",
+        "np.sum(y == name)",
+    ),
+    "NumPy's numbers in a list": (
+        "x, dropped",
+        "rng.normal(size=6), list(rng.permutation(6)[:2])",
+        "np.delete(x, dropped)",
+        "x[sorted(set(range(6)) - set(dropped))]",
+        "x[dropped]",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", ANSWERS)
+def test_marking_and_handout_tell_right_from_wrong(tmp_path, grade, kind):
+    parameters, arguments, *results = ANSWERS[kind]
+    solution, right, wrong = (
+        f"import numpy as np\ndef f({parameters}):\n    return {result}\n" for result in results
+    )
+    pack = small_pack(tmp_path, solution, arguments)
+    for folder in (pack, recorded(pack)):
+        reports = [
+            grade({"f.py": code}, "f", packs=[folder], locate=False) for code in (right, wrong)
+        ]
+        assert [report.exercises[0].status for report in reports] == ["passed", "failed"]
+
+
+def test_title_may_hold_mathematics(tmp_path):
+    pack = small_pack(tmp_path, LOGSUMEXP, "rng.normal(size=3)", r"title = 'The $\nu \upsilon$'")
+    exec(stub(catalog.load([pack]).find("f")), names := {})
+    assert names["__doc__"] == r"The $\nu \upsilon$."
 
 
 def test_recording_with_only_the_fields_of_2_0_0_opens(tmp_path, grade):
