@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import graders
@@ -138,3 +139,13 @@ def test_pack_check_refuses_in_plain_words(tmp_path, parameter, argument, words)
     pack = {"twice/solution.py": solution, "twice/inputs.py": INPUTS.format(f"X, {argument}")}
     done = kata("pack", "check", write(tmp_path / "private", pack))
     assert (done.returncode, words in done.stdout) == (1, True), done.stdout
+
+
+def test_an_array_of_text_can_be_pasted_and_its_line_is_found(tmp_path, grade):
+    solution = "import numpy as np\ndef f(X, labels):\n    return np.array([X[labels == c].mean(axis=0) for c in np.unique(labels)])\n"
+    inputs = "import numpy as np\ndef inputs(rng):\n    yield rng.normal(size=(6, 3)), np.array(['a big red dog', 'cat 1.0', \"it's\"] * 2)\n"
+    pack = write(tmp_path / "pack", {"f/solution.py": solution, "f/inputs.py": inputs})
+    [result] = grade({"f.py": solution.replace("mean", "sum")}, "f", packs=pack).exercises
+    labels = eval(dict(result.feedback.rows)["call"], {"np": np, "f": lambda _, labels: labels})
+    assert {*labels} <= {"a big red dog", "cat 1.0", "it's"}
+    assert [slip.line for slip in result.slips] == [3]

@@ -18,6 +18,7 @@ from graders.common.saving import STATE_FOLDER
 from graders.reports.record import ShortCall
 from graders.runners.protocol import Stream, is_strided
 
+TEXT = re.compile(r"""(['"]).*?\1""")
 WIDTH = 67
 MAX_CALL_LINES = 5
 MAX_ENTRIES = 40
@@ -122,6 +123,8 @@ def _argument(value: Any, spell: Callable[[Array], str]) -> str:
 
 
 def _literal(array: Array) -> str:
+    if array.dtype.kind == "U":
+        return f"np.array({array.tolist()})"
     numbers = str(array.astype(str).tolist()).replace("'", "")
     numbers = re.sub(r"\.0\b", ".", numbers)
     numbers = re.sub(r"\b(nan|inf)\b", r"np.\1", numbers)
@@ -133,6 +136,7 @@ def _literal(array: Array) -> str:
 
 def _wrap(call: str) -> str:
     """Break between rows where possible, and only inside the call's parentheses."""
+    call = TEXT.sub(lambda found: found[0].replace(" ", "\0"), call)
     rows_whole = re.sub(r"(?<=[\d.]), (?=[-\d])", ",\0", call)
     if max(map(len, rows_whole.split())) > WIDTH - 4:
         rows_whole = call

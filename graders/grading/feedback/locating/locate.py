@@ -226,7 +226,7 @@ class _Locator:
                 for value in failure.call.given.arguments.values()
                 if isinstance(value, np.ndarray)
             ]
-            is_whole = any(array.dtype.kind != "c" and not (array % 1).any() for array in arrays)
+            is_whole = any(array.dtype.kind in "biuf" and not (array % 1).any() for array in arrays)
             return len(sizes) - len({*sizes} - {1}) + 2 * is_whole
 
         return min(alike, key=ambiguity, default=target)
