@@ -12,6 +12,7 @@ from graders.authoring.numerics.tolerances import LARGEST_RESULT
 from graders.authoring.problem import Case, Problem
 from graders.common.light_dataclass import dataclass
 from graders.runners.answers import Answer, Value
+from graders.runners.worker.wire import LAPACK_FAILED
 
 P = TypeVar("P", bound=Problem, covariant=True)
 
@@ -61,16 +62,17 @@ class Call(Generic[P]):
     @property
     def is_excused(self) -> bool:
         """Return whether a large input was too much for the code. No stub asks for speed."""
-        return self.case.is_large and self.ran_out
+        return self.case.is_large and self.was_too_much
 
     @property
-    def ran_out(self) -> bool:
-        """Return whether the code ran out of time or memory."""
+    def was_too_much(self) -> bool:
+        """Return whether the code ran out of time or memory, or LAPACK gave up."""
         crash = self.answer.crash
         return crash is not None and (
             crash.ending in ("timeout", "killed")
             or crash.is_out_of_memory
             or crash.message.startswith("array is too big")  # NumPy's words in a browser
+            or crash.message.endswith(LAPACK_FAILED)
         )
 
     def __getitem__(self, name: str) -> Array:

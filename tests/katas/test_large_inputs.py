@@ -59,6 +59,8 @@ def test_total_of_only_the_first_5000_values_fails():
     [
         ("while len(X) > 5000: pass", "passed"),
         ("if len(X) > 5000: raise MemoryError", "passed"),
+        ("if len(a := X) > 5000: raise np.linalg.LinAlgError('SVD did not converge')", "passed"),
+        ("if len(a := X) > 5000: np.linalg.svd(X[:3] * np.nan)", "failed"),
         ("assert len(X) < 5000", "failed"),
         ("while len(X) % 1000 and len(X) > 1000: pass", "failed"),
     ],

@@ -62,7 +62,7 @@ class _Search:
         if case is None:
             return 0
         [call] = ask(self.runner, [case], self.budget)
-        if call.ran_out and (recipe.n > MAX_ROWS or recipe.d > MAX_COLUMNS):
+        if call.was_too_much and (recipe.n > MAX_ROWS or recipe.d > MAX_COLUMNS):
             return 0
         if call.answer.crash and call.answer.crash.ending == "timeout":
             raise _Stop  # right code may well be slow on a large table

@@ -18,7 +18,9 @@ import numpy as np
 from graders.runners.worker import live
 from graders.runners.worker.calling import MAX_TEXT, Json
 from graders.runners.worker.plots import keep_plots_off_screen
+from graders.runners.worker.wire import LAPACK_FAILED
 
+NO_CONVERGENCE = ("SVD did not converge", "Eigenvalues did not converge")
 PACKAGE = "exercises"
 LIBRARIES = {"numpy", "matplotlib", "mpl_toolkits", "pylab"}
 ESSENTIAL = "abc ast collections enum functools importlib io itertools math os pickle re typing"
@@ -233,6 +235,8 @@ class Importer:
             kind, message = "", f"It ended the program with sys.exit({message})."
         elif isinstance(error, FileNotFoundError):
             message += " (only code is copied for grading, not data)"
+        elif _is_a_fault_of_lapack(error):
+            message += LAPACK_FAILED
         elif isinstance(error, PlainError | ForbiddenImportError):
             kind = ""
         return {
@@ -267,6 +271,16 @@ def run_statement(code: CodeType, namespace: dict[str, Any]) -> None:
         import asyncio
 
         asyncio.run(coroutine)
+
+
+def _is_a_fault_of_lapack(error: BaseException) -> bool:
+    """Return whether a decomposition gave up on a finite matrix, as it very seldom does."""
+    if not isinstance(error, np.linalg.LinAlgError) or text_of(error) not in NO_CONVERGENCE:
+        return False
+    traceback, matrix = error.__traceback__, None
+    while traceback:
+        traceback, matrix = traceback.tb_next, traceback.tb_frame.f_locals.get("a", matrix)
+    return isinstance(matrix, np.ndarray) and bool(np.isfinite(matrix).all())
 
 
 def with_single_imports(statement: ast.stmt) -> list[ast.stmt]:

@@ -9,3 +9,5 @@ OUT_OF_MEMORY = 112
 """An exit status."""
 KEEP_GOING, START_AFRESH = 0, 113
 """What a worker in WebAssembly asks for after a list of requests, if not to exit."""
+LAPACK_FAILED = ", though the matrix is finite, so this is a fault of LAPACK's"
+"""Ends the message of such an error."""
