@@ -15,8 +15,7 @@ from graders.grading.verdict.job import Job
 from graders.grading.whole_submission import fill_report
 from graders.practice.interview.task import NEW_ROWS, Task
 from graders.reports.record import Report
-from graders.runners.in_process import InProcessRunner
-from tests.memory_limit import memory_limit
+from tests.memory_limit import limited_runner
 
 FOLDER = Path(__file__).parent / "submissions"
 SLIPS = Path(__file__).parent / "slips"
@@ -69,11 +68,10 @@ class Sample:
         return Task.classic(select()).selection.catalog if is_interview else catalog.load()
 
     def report(self, seed=0, deep=None, runner=None, **settings):
-        """In this process, which is several times quicker than a worker."""
         job = Job([self.catalog.find(self.exercise)], seed, **settings)
-        with memory_limit():
+        with limited_runner() as usual:
             blank = Report(seed, "none", [])
-            return fill_report(blank, self.submission, runner or InProcessRunner(), job, deep=deep)
+            return fill_report(blank, self.submission, runner or usual, job, deep=deep)
 
     def grade(self, seed=0, **settings):
         return self.report(seed, **settings).exercises[0]
