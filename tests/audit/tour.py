@@ -12,7 +12,7 @@ import numpy as np
 from graders.common.paths import SOLUTIONS
 from tests.audit.soak import grade, on_every_core
 from tests.corpus import samples
-from tests.helpers import CENTER, FLAT_MEAN, KATA, center_with, write
+from tests.helpers import CENTER, FLAT_MEAN, ISOLATION, KATA, center_with, write
 
 FILES = {
     "exercises/center.py": FLAT_MEAN,
@@ -36,7 +36,11 @@ COMMANDS = [
     ("grade class/b --exercise center --format html", 1, "<mark>"),
     ("grade class/c --exercise center --timeout 1", 1, "ran out of time"),
     ("grade solutions --track all", 0, "160/160"),
-    ("batch class --assignment hw.toml --out results --timeout 1", 0, "3 graded"),
+    (
+        f"batch class --assignment hw.toml --out results --timeout 1 {' '.join(ISOLATION)}",
+        0,
+        "3 graded",
+    ),
     ("gradebook results --out results", 0, "grades.csv"),
     ("gradescope --assignment hw.toml --out a.zip", 0, "a.zip"),
     ("pack new mine distances", 0, "solution.py"),
