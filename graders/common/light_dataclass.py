@@ -48,10 +48,8 @@ def _define(cls: Any, frozen: bool, eq: bool, numerous: bool) -> Any:
 
 def _initializer(cls: Any) -> Callable[..., None]:
     fields = dataclasses.fields(cls)
-    in_order, names = (
-        [field.name for field in fields if field.init],
-        {field.name for field in fields},
-    )
+    in_order = [field.name for field in fields if field.init]
+    names = {field.name for field in fields}
     defaults = {field.name: field.default for field in fields if field.default is not MISSING}
     factories = [(field.name, make) for field in fields if callable(make := field.default_factory)]
     has_more = hasattr(cls, "__post_init__")

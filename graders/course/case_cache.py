@@ -30,9 +30,9 @@ MADE_BY = ("authoring", "common", "course", "katas", "runners")
 
 def load_or_make(problem: type[Problem], part: str, make: Callable[[], list[Case]]) -> list[Case]:
     # A pack's truth is private, and may rest on files that we do not know of.
-    if not Path(inspect.getfile(problem)).is_relative_to(KATAS):
+    if not (Path(inspect.getfile(problem)).is_relative_to(KATAS) and (folder := _folder())):
         return make()
-    path = user_cache() / "inputs" / f"{problem.function}-{part}"
+    path = folder / f"{problem.function}-{part}"
     with suppress(Exception), path.open("rb") as file:  # a damaged file can raise anything
         if file.read(len(_stamp())) == _stamp():
             return list(pickle.load(file))
@@ -47,6 +47,14 @@ def load_or_make(problem: type[Problem], part: str, make: Callable[[], list[Case
         file.flush()
         os.fsync(file)  # or a power cut could leave zeros in an array
     return cases
+
+
+def _folder() -> Path | None:
+    """Return where the files go, unless the user has no home, as in some containers."""
+    with suppress(RuntimeError):
+        if (folder := user_cache()).is_absolute():
+            return folder / "inputs"
+    return None
 
 
 @cache

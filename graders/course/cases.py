@@ -16,7 +16,7 @@ from graders.course.catalog import PRACTICE_SEED
 
 @lru_cache(maxsize=64)  # a batch or a watch works out inputs and truth only once
 def cases_of(problem: Any, seed: int, use_cache: bool = False) -> list[Case]:
-    """Return every input. The user's cache never gets those of a seed that marks are given on."""
+    """Return every input. Of the drawn ones, the user's cache only ever gets those of practice."""
     with redirect_stdout(io.StringIO()):  # an author's print must not spoil a report
         fixed, drawn = partial(_fixed_cases, problem), partial(_drawn_cases, problem, seed)
         cases = [

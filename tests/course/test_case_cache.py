@@ -72,6 +72,15 @@ def test_a_cache_that_cannot_be_written_is_done_without(cache, tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_a_user_with_no_home_is_graded_without_a_cache(cache, tmp_path, monkeypatch):
+    monkeypatch.delenv("XDG_CACHE_HOME")
+    monkeypatch.delenv("HOME", raising=False)
+    unknown_user = "import pwd; pwd.getpwuid = {}.__getitem__"
+    program = f"{unknown_user}; from graders.cli import main; main()"
+    assert subprocess.run([sys.executable, "-c", program, "check", "center"]).returncode == 0
+    assert not (tmp_path / "~").exists()
+
+
 def test_a_change_to_the_graders_outdates_the_files(cache, tmp_path):
     copy_of_checkout(checkout := tmp_path / "checkout")
 
