@@ -279,7 +279,8 @@ def _is_a_fault_of_lapack(error: BaseException) -> bool:
         return False
     traceback, matrix = error.__traceback__, None
     while traceback:
-        traceback, matrix = traceback.tb_next, traceback.tb_frame.f_locals.get("a", matrix)
+        matrix = traceback.tb_frame.f_locals.get("a", matrix)
+        traceback = traceback.tb_next
     return isinstance(matrix, np.ndarray) and bool(np.isfinite(matrix).all())
 
 
