@@ -18,6 +18,8 @@ STEP = 2**10
 SMALL_STEP = 2**6
 """A disturbance of this many roundings shows the answer's own rounding, where that is large."""
 OWN_ROUNDING_FACTOR = 10
+NEARBY_POINTS = 24
+"""At one point, a number's rounding often happens not to show. At this many, it does."""
 WHOLE_NUMBER_TOLERANCE = 0.01
 """A method that works in floats may miss a whole number by this, if rounding explains it."""
 
@@ -69,9 +71,17 @@ class Sensitivity:
             elif not moves_integers:  # a jump is no smaller for a smaller disturbance
                 moved = max(moved, change)
         # No answer can be held to more digits than the solution has, as in a finite difference.
-        small = [norm(changes[name][entries]) for changes in self._small_trials if name in changes]
+        tolerance, trials = moved * self._factor, self._small_trials
+        if not self._is_large and self._roughness(name, entries) * OWN_ROUNDING_FACTOR > tolerance:
+            trials = [*trials, *self._small_trials_nearby]
+        small = [norm(changes[name][entries]) for changes in trials if name in changes]
         own_rounding = max((change for change in small if change <= jump), default=0)
-        return max(moved * self._factor, own_rounding * OWN_ROUNDING_FACTOR)
+        return max(tolerance, own_rounding * OWN_ROUNDING_FACTOR)
+
+    def _roughness(self, name: str, entries: Any) -> float:
+        """Return how far a result is from smooth nearby, through its own rounding or a kink."""
+        moves = [changes[name][entries] for changes in self._first_points if name in changes]
+        return norm(np.diff(moves, 2, axis=0)) if moves else 0
 
     def _is_rounded_off(self, name: str) -> bool:
         """Return whether a small result ignores a small disturbance, as log(1 + 1e-12) does.
@@ -102,6 +112,10 @@ class Sensitivity:
         return any(array.dtype == np.float32 for array in self._arrays)
 
     @property
+    def _is_large(self) -> bool:
+        return sum(array.size for array in self._arrays) > LARGE_INPUT
+
+    @property
     def _eps(self) -> float:
         return float(np.finfo(np.float32 if self._is_single else np.float64).eps)
 
@@ -121,9 +135,8 @@ class Sensitivity:
         """
         rng = np.random.default_rng(0)
         is_plain = all(array.dtype.kind == "f" for array in self._arrays)
-        is_large = sum(array.size for array in self._arrays) > LARGE_INPUT
         found = []
-        for trial in [1] if is_plain and is_large else range(TRIALS):
+        for trial in [1] if is_plain and self._is_large else range(TRIALS):
             integers = trial >= TRIALS - 2
             found.append((self._trial(rng, self._step, integers, trial % 2 == 0), integers))
         return found
@@ -147,6 +160,30 @@ class Sensitivity:
             for sign in (1, -1)
         ]
 
+    @cached_property
+    def _first_points(self) -> list[Results]:
+        return [self._along_a_line(point) for point in range(1, 9)]
+
+    @cached_property
+    def _small_trials_nearby(self) -> list[Results]:
+        """Return the changes under a small disturbance of each of some nearby points."""
+        found = []
+        for point in range(1, NEARBY_POINTS + 1):
+            old, new = self._along_a_line(point), self._along_a_line(point, SMALL_STEP)
+            found.append({name: np.asarray(new[name] - old[name]) for name in old.keys() & new})
+        return found
+
+    def _along_a_line(self, point: int, roundings: int = 0) -> Results:
+        """Return the changes at one of some points that are just far enough apart to round anew."""
+        step = float(point * np.sqrt(self._eps) / 8 + roundings * self._eps)
+        changes = self._changes(partial(_shifted, step=step, rng=np.random.default_rng(0)))
+        near = np.sqrt(self._step)
+        return {
+            name: change
+            for name, change in changes.items()
+            if norm(change) <= near * (norm(self.expected[name] * 1.0) + self._unit)
+        }
+
     def _trial(self, rng: np.random.Generator, step: float, integers: bool, each: bool) -> Results:
         return self._changes(lambda value: _disturbed(value, step, rng, integers, by_entry=each))
 
@@ -166,7 +203,7 @@ class Sensitivity:
                     {name: disturb(value) for name, value in self.arguments.items()}
                 )
                 changes = {
-                    name: np.asarray(np.abs(results[name] - expected * 1.0))
+                    name: np.asarray(results[name] - expected * 1.0)
                     for name, expected in self.expected.items()
                     if results[name].shape == expected.shape
                 }
@@ -192,7 +229,7 @@ def _flags(trials: Iterable[Results], name: str, limit: Any, shape: tuple[int, .
     """Mark the entries of a result that any trial moved by more than the limit."""
     moved = np.zeros(shape, bool)
     for changes in trials:
-        moved |= changes.get(name, 0) > limit
+        moved |= np.abs(changes.get(name, 0)) > limit
     return moved
 
 
@@ -228,6 +265,18 @@ def _disturbed(
     size = np.abs(value) if by_entry else _largest(value) * (value != 0)
     moved = np.where(np.isfinite(value), value + step * size * noise, value)
     return moved.astype(value.dtype if value.dtype.kind in "fc" else float)
+
+
+def _shifted(value: Any, step: float, rng: np.random.Generator) -> Any:
+    """Return the value with each of its floats a little larger, a zero too."""
+    if type(value) in (list, tuple):
+        return type(value)(_shifted(item, step, rng) for item in value)
+    if not _holds_floats(value):
+        return value
+    array = np.asarray(value)
+    size = np.where(array == 0, _largest(array) or 1, array)
+    moved = array + step * size * rng.uniform(0.5, 1, array.shape)
+    return float(moved) if isinstance(value, float) else moved.astype(array.dtype)
 
 
 def _disturbed_where_inexact(value: Any, step: float, salt: int) -> Any:

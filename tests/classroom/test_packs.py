@@ -374,6 +374,20 @@ ANSWERS = {
         "np.tanh(x + h) / (2 * h) - np.tanh(x - h) / (2 * h)",
         "(np.tanh(x + h) - np.tanh(x)) / h",
     ),
+    "finite differences of single numbers": (
+        "x, h",
+        "from [(np.array([x]), 1e-5) for x in [0.0, *np.linspace(0.1, 2, 40)]]",
+        "(np.exp(x + h) - np.exp(x - h)) / (2 * h)",
+        "np.exp(x) * np.sinh(h) / h",
+        "(np.exp(x + h) - np.exp(x)) / h",
+    ),
+    "tiny numbers beside a zero": (
+        "x, shift",
+        "np.array([3e-100, 4e-100]), 0.0",
+        "np.linalg.norm(x) + shift",
+        "np.hypot(*x) + shift",
+        "x.sum() + shift",
+    ),
     "a missing value": (
         "x",
         "np.array([1.25, np.nan, rng.normal()])",
