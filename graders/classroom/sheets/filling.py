@@ -78,7 +78,7 @@ class Filling:
             number = sheet.id_of(cells) or ""
             report = reports.get(id(cells), "")
             self._history.enrolled[f"{sheet.lms} {number}"] = Enrolled(
-                sheet.name_of(cells).strip() or number,
+                self._name_in(cells),
                 number,
                 sheet.lms,
                 [cells[index] for index in other_names if cells[index]],
@@ -107,7 +107,8 @@ class Filling:
 
     def fill(self, rows: Sequence[Row]) -> str:
         """Return the filled sheet, and record in the history what went into it."""
-        without_work = {row.id: row for row in rows if not row.report_name}
+        # An id alone may be from the sheet of another LMS, where it is someone else's.
+        without_work = {(row.id, row.student): row for row in rows if not row.report_name}
         for row in (row for row in rows if row.report_name):
             if reason := self._reason_to_leave(row):
                 self.lists[reason].append(row.student)
@@ -115,7 +116,7 @@ class Filling:
             for cells in self._pairing.rows[row.report_name]:
                 self._fill_row(row, cells)
         for cells in self._pairing.unclaimed:
-            if given := without_work.pop(self._sheet.id_of(cells), None):
+            if given := without_work.pop((self._sheet.id_of(cells), self._name_in(cells)), None):
                 self._fill_row(given, cells)
             else:
                 name = self._sheet.name_of(cells) or cells[self._sheet.id_column]
@@ -131,6 +132,9 @@ class Filling:
             if self._named:
                 history.named_columns[lms] = self._named
         return self._sheet.for_upload(self._grades, self.filled)
+
+    def _name_in(self, cells: Cells) -> str:
+        return self._sheet.name_of(cells).strip() or self._sheet.id_of(cells) or ""
 
     def _reason_to_leave(self, row: Row) -> str | None:
         if not self._pairing.rows[row.report_name]:

@@ -355,6 +355,14 @@ def test_mark_without_a_submission_is_filled_and_a_dropped_student_is_listed(can
     assert (column("total")["Seven, Golf"], "88" in column("total")) == ("7", False)
 
 
+def test_mark_without_a_submission_skips_the_same_number_in_another_lms(on_time):
+    write(Path("out"), {"adjustments.csv": "student,score\nGolf Seven,7"})
+    fill("Student,ID\nAlpha One,12\nGolf Seven,77\n")
+    said = fill(f"{WORKSHEET}Participant 101,Alpha One,,,10,Yes,\r\nParticipant 77,Hotel,,,10,Yes,")
+    assert filled("Grade") == ["10", ""]
+    assert "not in the sheet:\n  Golf Seven" in said
+
+
 def test_one_line_adjusts_everyone_and_settles_no_unreadable_work(canvas):
     write(Path("out"), {"adjustments.csv": "student,exercise,score\n*,center,10"})
     said = fill("Student,ID\nTwo,13\nThree,15\n")
