@@ -42,6 +42,11 @@ RIGHT = {
     "continuation with %": ["%matplotlib inline\n" + center_with("odd = (5\n    %len(X))")],
     "string with !": ["!ls\n" + center_with("assert '''a\n!b\n%c''' == 'a\\n!b\\n%c'")],
     "format with =%": ["!ls\n" + center_with('assert "a=%d" % 1 == "a" + "=1"')],
+    "%pylab": [
+        "%pylab inline",
+        "plot(rand(3))",
+        "def center(X):\n    m = mean(X, axis=0, keepdims=True) / norm(np.ones(1))\n    return X - m, m",
+    ],
     "timed cell": ["%%time\n" + CENTER],
     "timed lines": ["%time a = 1\nb = %time 2\n" + center_with("assert a + b == 3")],
     "written helper": [f"%%writefile mine.py\n{CENTER}", "from mine import center"],

@@ -27,6 +27,11 @@ TARGET = r"(?:\w[\w., ]*+(?:\[[^]\n]*+\] *+)?= *+)?"
 ESCAPE = re.compile(rf"[ \t]*+(?:{TARGET}(?:%[% ]?[a-zA-Z]|!(?!=))|\?|[\w.*]++\?\??[ \t]*+$)", re.M)
 TIMED = re.compile(rf"([ \t]*+{TARGET})%time[ \t]+")
 RUN = re.compile(r"""%run +(?:-i +)?["']?(?:\S*/)?([A-Za-z_]\w*)(?:\.py|\.ipynb)?["']?$""")
+PYLAB = re.compile(r"%pylab\b")
+PYLAB_IMPORTS = (
+    "import numpy; import numpy as np; "
+    "from numpy.linalg import *; from numpy.random import *; from numpy import *"
+)
 SET_UP = re.compile(r"[%!]pip3? +(-\S+ +)*install\b|%matplotlib\b")
 FUTURE = re.compile(r"from +__future__ +import\b[^;]*$")
 CONTINUED_LINE = re.compile(r"(?:\\\n|[^\n])*+\n?")
@@ -109,6 +114,8 @@ def as_python(text: str) -> tuple[str, list[str]]:
         indent, ends = line[: len(line) - len(line.lstrip(" \t"))], "\n" * line.count("\n")
         if run := RUN.match(line.rstrip()):
             line = f"from {run[1]} import *{ends}"
+        elif PYLAB.match(line):
+            line = PYLAB_IMPORTS + ends
         elif PYTHON_CELL.match(line):
             line = ends
         elif FUTURE.match(line):  # it may only open a file, and the worker does without it
