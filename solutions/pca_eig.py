@@ -6,8 +6,9 @@ import numpy as np
 def pca_eig(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Project X onto its k directions of greatest variance, using the covariance.
 
-    X is (N, D) with N >= 2, and 1 <= k <= min(N, D). Do not change X. Find the
-    eigenvectors of the covariance matrix, and do not use an SVD of the data.
+    X is (N, D) with N >= 2, and 1 <= k <= min(N, D). Do not change X. Form the
+    covariance matrix, and find its eigenvectors. Do not factorise the data
+    itself, as an SVD or a QR decomposition does.
 
     Returns:
         Z           (N, k)  the scores: (X - mean) @ components
