@@ -150,8 +150,8 @@ def is_shifted(yours: Array, expected: Array) -> bool:
 
 
 REGULARIZED = (
-    "A small constant has been added for safety. It biases every answer, and swamps data that "
-    "is small itself."
+    "A small constant has been added, or used as a floor, for safety. It swamps data that is "
+    "small itself."
 )
 
 
