@@ -281,3 +281,25 @@ def test_built_in_steps_need_no_solution(exercise):
 def test_slip_in_a_lambda_is_found():
     [sample] = [it for it in slips("seventh_attempts") if it.id == "low_rank-single-w1"]
     assert [[slip.line] for slip in sample.grade().slips] == sample.fault_lines
+
+
+def unseen(name):
+    [sample] = [it for it in slips("eighth_attempts") if it.id == name]
+    return sample.grade()
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        pytest.param("randomized_svd-single-x1", [10], id="a slice goes into a QR"),
+        pytest.param("pca_class-several-x1", [9, 22, 29], id="a list is not converted"),
+        pytest.param("power_iteration-several-x1", [10], id="a short loop precedes an unknown"),
+    ],
+)
+def test_only_faulty_lines_are_marked(name, lines):
+    assert [slip.line for slip in unseen(name).slips] == lines
+
+
+def test_first_turn_of_a_loop_is_no_step_by_chance():
+    sentence = unseen("incremental_pca-several-x1").slips[0].sentence
+    assert sentence.startswith("`mean` on line 18 should hold the running mean")

@@ -214,12 +214,16 @@ class Comparison:
         ]
 
     def _step_of_turn(self, early: Array, last: Array) -> Form | None:
-        """Return the step of an early turn. A running total starts as its first term, so of
-        several steps, one that the last turn is as well goes first."""
-        if (step := self.recognise(early)) is None:
+        """Return the step of an early turn, if the last turn is that step as well.
+
+        Any other is so by chance, as a running mean starts as the first row.
+        """
+        step, final = self.recognise(early), self.recognise(last)
+        if step is None or final is None:
             return None
         keys = {form.key for form in self._forms(last, self.case)}
-        return next((form for form in self._forms(early, self.case) if form.key in keys), step)
+        shared = (form for form in self._forms(early, self.case) if form.key in keys)
+        return next(shared, step if step.step.name == final.step.name else None)
 
     def _only_ends_elsewhere(self, variable: Variable) -> bool:
         """Return whether a loop gives a variable the same values, but stops in another turn."""

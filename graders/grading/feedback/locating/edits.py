@@ -71,7 +71,8 @@ def edits_of(
 def _distinct(edits: list[Edit]) -> Iterator[Edit]:
     made = set()
     for edit in edits:
-        if USUAL_SIZES.fullmatch(edit.statement.source.line(edit.line)) and len(edit.lines) == 1:
+        is_sizes = USUAL_SIZES.fullmatch(edit.statement.source.line(edit.line))
+        if is_sizes and len(edit.lines) == 1 and edit.kind != "type":
             continue
         key = edit.statement, edit.start, edit.end, edit.text
         old = edit.statement.text[edit.start : edit.end]

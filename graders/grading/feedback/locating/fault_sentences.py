@@ -79,12 +79,18 @@ class FaultSentences:
         return f"{definition} {said}".strip()
 
     @property
-    def makes_a_true_step(self) -> bool:
+    def _makes_a_true_step(self) -> bool:
         """Return whether the change makes a true step of a variable on its own line."""
         return bool(self._pair and self._is_here(self._pair))
 
     @property
-    def raises_here(self) -> bool:
+    def is_sure(self) -> bool:
+        """Return whether the line is at fault, whatever another true value may hide."""
+        recounts_a_loop = bool(self._pair and self._spare_turns(self.comparison.case))
+        return self._raises_here or self._makes_a_true_step or recounts_a_loop
+
+    @property
+    def _raises_here(self) -> bool:
         crash = self.comparison.old.call.answer.crash
         return bool(crash) and self._crash_place() in {
             (self.change.file, line) for line in self.change.lines
@@ -172,7 +178,7 @@ class FaultSentences:
             elif each.form and held:
                 wanted = name_of(needed(each.form, None), comparison.sizes)
                 yield f"{self._subject(each)} is {held}, but it should hold {wanted}."
-        if pair and pair.values and pair.form and not self.raises_here:
+        if pair and pair.values and pair.form and not self._raises_here:
             forms = comparison.held_by(pair), pair.form
             others = comparison.on_other_inputs(pair.variable, self.shown)
             sentence = difference(
@@ -204,7 +210,7 @@ class FaultSentences:
         return (
             bool(forms)
             and all(form and form.is_true for form in forms)
-            and not self.makes_a_true_step
+            and not self._makes_a_true_step
         )
 
     def _cause(self) -> str:
@@ -297,7 +303,7 @@ class FaultSentences:
         """Return whether the code as the learner wrote it has the value that is described."""
         comparison, pair = self.comparison, self._pair
         written = comparison.search.trace(comparison.before.as_written, comparison.case)
-        if pair and pair.values and not self.raises_here:
+        if pair and pair.values and not self._raises_here:
             seen = seen_in(written, pair.variable)
             yours, true = pair.values
             turns = seen.turns if seen else ()

@@ -54,6 +54,7 @@ def added_lines(scope: Scope, block: list[ast.stmt]) -> Iterator[Edit]:
         if isinstance(line, SIMPLE):
             yield from _centring(scope, line, later)
             yield from _copying(scope, line) if scope.is_about_copying else ()
+            yield from _converting(scope, line) if scope.has_crashed else ()
         match line:
             case ast.Assign([ast.Tuple([ast.Name(values), ast.Name(vectors)])], ast.Call()):
                 yield from _reversal(scope, values, vectors, later)
@@ -90,6 +91,17 @@ def _copying(scope: Scope, line: ast.stmt) -> Iterator[Edit]:
             start = scope.statement.span(line)[0]
             for copy, cost in (("copy()", 1), ("astype(float)", 1.2)):
                 yield scope.splice((start, start), f"{name} = {name}.{copy}; ", cost, "copy", line)
+
+
+def _converting(scope: Scope, line: ast.stmt) -> Iterator[Edit]:
+    """Yield the making of an array, before a line asks a list argument for an array's attribute."""
+    start = scope.statement.span(line)[0]
+    for node in ast.walk(line):
+        match node:
+            case ast.Attribute(ast.Name(name) as rows) if scope.seen(rows).sort == "list":
+                if scope.trace.assignment(scope.statement, name) is None:
+                    text = f"{name} = {scope.np}.array({name}); "
+                    yield scope.splice((start, start), text, 1.2, "type", rows)
 
 
 def _ignores_the_mean(reader: ast.AST) -> bool:

@@ -288,7 +288,7 @@ class _Locator:
                     self.found.unmarked.append(f"{sentence} The cause is at or before {place}.")
             elif not sentence and code.has_step and not change.is_step:
                 continue  # it only makes up for a true value that does not quite fit
-            elif not unproven or words.raises_here or words.makes_a_true_step:
+            elif not unproven or words.is_sure:
                 sentence = sentence or _what_fails(check, words.comparison)
                 if raising := words.edit_of_a_crash_before_a_move:
                     self.found.slips.append(slips.of_change(run, Change((raising,)), sentence))

@@ -166,10 +166,10 @@ class TracedSteps:
         return variable.line in in_loop and variable not in others and all(are_updates or [False])
 
     def _goes_to_qr(self, variable: Variable, place: ast.AST) -> bool:
-        """Return whether a QR is taken of the value at this place."""
+        """Return whether a QR is taken of the value at this place, or of a slice of it."""
         return any(
             argument is place
-            or (place is variable.value and ast.unparse(argument) == variable.name)
+            or (place is variable.value and ast.unparse(argument).split("[")[0] == variable.name)
             for node in variable.statement.nodes
             if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == "qr"
             for argument in node.args[:1]
