@@ -114,3 +114,8 @@ def test_mistake_is_named(exercise, name):
     options = Options(forbid={exercise: ["numpy.shape"] * (name == "forbidden-function")})
     result = Sample("", exercise, "", "", code).grade(locate=False, options=options)
     assert result.mistake == name, result.message
+
+
+def test_formula_that_gives_the_true_shares_is_not_named():
+    [sample] = [it for it in samples() if it.id == "customer_map/drops-null-components-4"]
+    assert sample.grade(seed=2, locate=False).mistake is None

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from graders.authoring import FailedCall, form_mistakes
-from graders.authoring.mistakes import Mistake
+from graders.authoring.mistakes import Mistake, agrees
 from graders.authoring.numerics.measures import Array, norm
 from graders.katas._pca.mistakes import directions, wrong_results
 
@@ -26,7 +26,9 @@ def mistakes_in_shares(spectrum_of: Spectra) -> list[Mistake]:
             (sigma, k), count = spectrum_of(call), len(call.given.expected["shares"])
             if sigma[0] == sigma[-1]:  # among equal values, most formulas agree
                 return None
-            options = models(sigma, k)
+            options, true = models(sigma, k), sigma**2 / np.sum(sigma**2)
+            if all(agrees(option, true) for option in options):  # as when only zeros are left out
+                return None
             return call.matches("shares", *(option[:n] for option in options for n in (k, count)))
 
         return Mistake(name, sentence, ("shares", "shapes"), evidence)
