@@ -167,16 +167,17 @@ class Sensitivity:
     @cached_property
     def _small_trials_nearby(self) -> list[Results]:
         """Return the changes under a small disturbance of each of some nearby points."""
+        further = map(self._along_a_line, range(len(self._first_points) + 1, NEARBY_POINTS + 1))
         found = []
-        for point in range(1, NEARBY_POINTS + 1):
-            old, new = self._along_a_line(point), self._along_a_line(point, SMALL_STEP)
+        for point, old in enumerate([*self._first_points, *further], 1):
+            new = self._along_a_line(point, SMALL_STEP)
             found.append({name: np.asarray(new[name] - old[name]) for name in old.keys() & new})
         return found
 
     def _along_a_line(self, point: int, roundings: int = 0) -> Results:
         """Return the changes at one of some points that are just far enough apart to round anew."""
         step = float(point * np.sqrt(self._eps) / 8 + roundings * self._eps)
-        changes = self._changes(partial(_shifted, step=step, rng=np.random.default_rng(0)))
+        changes = self._float_changes(partial(_shifted, step=step, rng=np.random.default_rng(0)))
         near = np.sqrt(self._step)
         return {
             name: change
@@ -190,10 +191,15 @@ class Sensitivity:
     @cached_property
     def _changes_at_near_ties(self) -> list[Results]:
         return [
-            self._changes(partial(_disturbed_where_inexact, step=sign * self._step, salt=salt))
+            self._float_changes(
+                partial(_disturbed_where_inexact, step=sign * self._step, salt=salt)
+            )
             for salt in range(TRIALS)
             for sign in (1, -1)
         ]
+
+    def _float_changes(self, move: Callable[[Array], Array]) -> Results:
+        return self._changes(partial(_with_floats_moved, move=move))
 
     def _changes(self, disturb: Callable[[Any], Any]) -> Results:
         """Return how far each entry moves. A disturbance that breaks a promise says nothing."""
@@ -267,30 +273,28 @@ def _disturbed(
     return moved.astype(value.dtype if value.dtype.kind in "fc" else float)
 
 
-def _shifted(value: Any, step: float, rng: np.random.Generator) -> Any:
-    """Return the value with each of its floats a little larger, a zero too."""
+def _with_floats_moved(value: Any, move: Callable[[Array], Array]) -> Any:
+    """Return the value with each float and each array of floats moved, in its own type."""
     if type(value) in (list, tuple):
-        return type(value)(_shifted(item, step, rng) for item in value)
+        return type(value)(_with_floats_moved(item, move) for item in value)
     if not _holds_floats(value):
         return value
-    array = np.asarray(value)
+    moved = move(np.asarray(value))
+    return float(moved) if isinstance(value, float) else moved.astype(value.dtype)
+
+
+def _shifted(array: Array, step: float, rng: np.random.Generator) -> Array:
+    """Return the array with each entry a little larger, a zero too."""
     size = np.where(array == 0, _largest(array) or 1, array)
-    moved = array + step * size * rng.uniform(0.5, 1, array.shape)
-    return float(moved) if isinstance(value, float) else moved.astype(array.dtype)
+    return array + step * size * rng.uniform(0.5, 1, array.shape)
 
 
-def _disturbed_where_inexact(value: Any, step: float, salt: int) -> Any:
+def _disturbed_where_inexact(array: Array, step: float, salt: int) -> Array:
     """Disturb only what may have been rounded, so that a tie which is exact stays one.
 
     Numbers of few binary digits, such as 3 and 0.25, stay as they are. Equal numbers stay equal.
     """
-    if type(value) in (list, tuple):
-        return type(value)(_disturbed_where_inexact(item, step, salt) for item in value)
-    if not _holds_floats(value):
-        return value
-    array = np.asarray(value)
     fraction, exponent = np.frexp(np.abs(array).astype(float))
     is_exact = fraction * 2 ** (12 if array.dtype == np.float32 else 24) % 1 == 0
     noise = np.sin((fraction + exponent) * 1e18 / (salt + 3))  # as good as random, for each value
-    moved = np.where(is_exact | ~np.isfinite(array), array, array * (1 + step * noise))
-    return float(moved) if isinstance(value, float) else moved.astype(array.dtype)
+    return np.where(is_exact | ~np.isfinite(array), array, array * (1 + step * noise))
