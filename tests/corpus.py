@@ -111,3 +111,8 @@ def interview_samples():
 def slips(name="*"):
     """Wrong submissions whose wrong lines are known."""
     return [sample for file in sorted(SLIPS.glob(f"{name}.toml")) for sample in read(file)]
+
+
+def slip_called(name, file="*"):
+    [sample] = [sample for sample in slips(file) if sample.id == name]
+    return sample

@@ -11,7 +11,7 @@ from graders.runners.in_process import InProcessRunner
 from graders.runners.protocol import Budget, Program, Request, packed
 from graders.runners.worker.previews import RAISES
 from graders.runners.worker.trials import PREVIEW, Patch, Trial
-from tests.corpus import Sample, slips
+from tests.corpus import Sample, slip_called, slips
 from tests.helpers import KATA, center_with, kata, notebook, write
 
 PCA = """import numpy as np
@@ -43,7 +43,7 @@ def said(result):
 
 @pytest.mark.slow
 def test_cause_is_not_said_again_among_the_other_faults():
-    [sample] = [each for each in slips() if each.id == "pca_svd/sign-omitted-and-all-variances"]
+    sample = slip_called("pca_svd/sign-omitted-and-all-variances")
     assert said(sample.grade()).count("goes on past them") == 1
 
 

@@ -18,7 +18,7 @@ from graders.practice import hints
 from graders.reports import html, text
 from graders.reports.record import Report
 from graders.runners.in_process import InProcessRunner
-from tests.corpus import Sample, slips
+from tests.corpus import Sample, slip_called
 from tests.grading.test_locating import BY_N, PCA, said
 from tests.helpers import CATALOG, kata, notebook, solution, write
 
@@ -176,7 +176,7 @@ def test_mistake_that_cannot_be_the_cause_is_not_named():
     "name", ["customer_map-multi-1", "inverse_transform-multi-2", "incremental_pca-missing-1"]
 )
 def test_search_goes_on_past_a_fault_and_into_loops(name):
-    [sample] = [sample for sample in slips("attempts") if sample.id == name]
+    sample = slip_called(name, "attempts")
     lines = [slip.line for slip in sample.grade().slips]
     assert all(line in fault for line, fault in zip(lines, sample.faults, strict=True))
 
@@ -279,13 +279,8 @@ def test_built_in_steps_need_no_solution(exercise):
 
 
 def test_slip_in_a_lambda_is_found():
-    [sample] = [it for it in slips("seventh_attempts") if it.id == "low_rank-single-w1"]
+    sample = slip_called("low_rank-single-w1", "seventh_attempts")
     assert [[slip.line] for slip in sample.grade().slips] == sample.fault_lines
-
-
-def unseen(name):
-    [sample] = [it for it in slips("eighth_attempts") if it.id == name]
-    return sample.grade()
 
 
 @pytest.mark.parametrize(
@@ -297,9 +292,11 @@ def unseen(name):
     ],
 )
 def test_only_faulty_lines_are_marked(name, lines):
-    assert [slip.line for slip in unseen(name).slips] == lines
+    assert [slip.line for slip in slip_called(name, "eighth_attempts").grade().slips] == lines
 
 
 def test_first_turn_of_a_loop_is_no_step_by_chance():
-    sentence = unseen("incremental_pca-several-x1").slips[0].sentence
+    sentence = (
+        slip_called("incremental_pca-several-x1", "eighth_attempts").grade().slips[0].sentence
+    )
     assert sentence.startswith("`mean` on line 18 should hold the running mean")
